@@ -5,6 +5,7 @@ from react_course.agent.loop import run_agent
 from react_course.agent.trace import Run, Step
 from react_course.agent.errors import RunStopped, ToolError
 from react_course.agent.safeguards import Safeguards, shorten
+from react_course.agent.worker import Worker
 from react_course.weather_agent import WEATHER_TOOLS, ask_weather, weather_model
 
 # The format: parse(text) returns an Action, a FinalAnswer or a FormatError, and never raises.

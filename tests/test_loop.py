@@ -1,9 +1,13 @@
 """The loop and its safeguards, with scripted replies."""
 
 import ast
+import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import ContextVar
 from typing import Literal
 
 import pytest
@@ -89,6 +93,78 @@ def test_a_tool_that_fails_exits_hangs_or_floods():
     assert "timed out" in observe(trouble, "hang", tool_timeout=0.05)
     release.set()
     assert observe(trouble, "flood") == "x" * 2000 + " [cut: 998000 more characters]"
+
+
+def test_a_hung_tool_holds_up_neither_the_next_call_nor_the_exit():
+    program = """
+import threading
+from helpers import ScriptedModel, run_agent
+
+def wait(how: str) -> str:
+    "Wait."
+    return threading.Event().wait() if how == "forever" else "ready"
+
+replies = [f"Action: wait\\nAction Input: {how}" for how in ("forever", "briefly")] + ["Final Answer: done"]
+hung, after, _ = run_agent("q", ScriptedModel(replies), [wait], tool_timeout=1).steps
+assert "timed out" in hung.observation and after.observation == "ready"
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
+
+
+def test_a_late_result_is_not_taken_for_the_next_one():
+    release, late = threading.Event(), []
+
+    def race(who: str) -> str:
+        """Race."""
+        if who == "slow":
+            late.append(threading.current_thread())
+            release.wait()
+        else:
+            release.set()
+            late[0].join()
+        return who
+
+    model = ScriptedModel([act("race", "slow"), act("race", "fast"), DONE])
+    slow, fast, _ = run_agent("q", model, [race], tool_timeout=0.5).steps
+    assert "timed out" in slow.observation and fast.observation == "fast"
+
+
+def test_each_call_sees_the_context_as_it_is_then():
+    user = ContextVar("user")
+
+    def whoami(attempt: int) -> str:
+        """Name the user."""
+        return user.get()
+
+    model = ScriptedModel([act("whoami", 1), act("whoami", 2), DONE])
+    run = run_agent("q", model, [whoami], watch=lambda run: user.set(f"user {len(run.steps)}"))
+    assert [step.observation for step in run.steps] == ["user 0", "user 1", None]
+
+
+def test_runs_do_not_queue_for_their_tools():
+    everyone = threading.Barrier(40, timeout=20)
+
+    def meet() -> int:
+        """Wait for the others."""
+        return everyone.wait()
+
+    with ThreadPoolExecutor(40) as pool:
+        assert set(pool.map(observe, [meet] * 40)) == set(map(str, range(40)))
+
+
+@pytest.mark.parametrize("ending", [DONE, lambda messages: 1 / 0, lambda messages: sys.exit()])
+def test_a_run_has_one_thread_and_leaves_none_behind(ending):
+    threads = set()
+
+    def note(attempt: int) -> None:
+        """Note the thread."""
+        threads.add(threading.current_thread())
+
+    with suppress(SystemExit):
+        run_agent("q", ScriptedModel([act("note", 1), act("note", 2), ending]), [note])
+    [thread] = threads
+    thread.join(20)
+    assert not thread.is_alive()
 
 
 def test_an_invented_observation_never_reaches_the_next_prompt():

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +18,7 @@ from react_course.agent.safeguards import (
 )
 from react_course.agent.tools import Tool, ToolInput, check_input, find_tool, run_tool
 from react_course.agent.trace import Call
+from react_course.agent.worker import Worker
 
 ToolRunner = Callable[[str, ToolInput, dict[str, Tool]], str]
 
@@ -82,15 +82,12 @@ class GuardedTools:
     registry: dict[str, Tool]
     guards: Safeguards
     budget: Budget
+    worker: Worker
     runner: ToolRunner = run_tool
     seen: dict[tuple[str, str], list[str]] = field(default_factory=dict)
 
     def observe(self, name: str, given: ToolInput) -> str:
-        key = action_key(name, given)
-        with suppress(ToolError):  # so that `Oslo` and {"city": "Oslo"} count as one action
-            tool = find_tool(name, self.registry)
-            key = action_key(tool.name, check_input(tool, given))
-        earlier = self.seen.setdefault(key, [])
+        earlier = self.seen.setdefault(self.key(name, given), [])
         if earlier and self.guards.max_repeats is not None:
             observation = repeat_reminder(earlier, self.guards.max_repeats)
         else:
@@ -99,6 +96,14 @@ class GuardedTools:
         earlier.append(observation)
         return observation
 
+    def key(self, name: str, given: ToolInput) -> tuple[str, str]:
+        """`Oslo` and {"city": "Oslo"} count as one action. Refusing a bad input is left to the runner."""
+        try:
+            tool = find_tool(name, self.registry)
+            return action_key(tool.name, check_input(tool, given))
+        except ToolError:
+            return action_key(name, given)
+
     def attempt(self, name: str, given: ToolInput) -> str:
         try:
             tool = find_tool(name, self.registry)
@@ -106,7 +111,9 @@ class GuardedTools:
                 return f"Error: The user did not approve {tool.name}, so it was not run."
             limits = [limit for limit in (self.guards.tool_timeout, self.budget.seconds_left()) if limit]
             timeout = min(limits) if self.guards.tool_timeout else None
-            return call_with_timeout(lambda: str(self.runner(tool.name, given, self.registry)), timeout)
+            return call_with_timeout(
+                lambda: str(self.runner(tool.name, given, self.registry)), timeout, self.worker
+            )
         except (Exception, SystemExit) as error:
             if isinstance(error, RunStopped) or not self.guards.catch_errors:
                 raise

@@ -13,6 +13,7 @@ from react_course.agent.protocols import NativeProtocol, Parser, TextProtocol
 from react_course.agent.safeguards import Safeguards
 from react_course.agent.tools import make_registry, run_tool
 from react_course.agent.trace import Run, Step
+from react_course.agent.worker import Worker
 
 MAX_QUESTION = 20_000  # characters
 
@@ -77,7 +78,7 @@ def run_agent(
     if protocol not in ("text", "native"):
         raise ValueError(f'protocol must be "text" or "native", not {protocol!r}.')
     model, registry, guards = as_model(model), make_registry(tools), Safeguards(**safeguards)
-    listed, budget = list(registry.values()), Budget(guards)
+    listed, budget, worker = list(registry.values()), Budget(guards), Worker()
     guarded = GuardedModel(model, budget)
     talk = TextProtocol(listed, guards, parser) if protocol == "text" else NativeProtocol(listed)
     aids = aids or (Aids() if model.small else Aids.none())
@@ -87,7 +88,7 @@ def run_agent(
     run = Run(question, model.label, started=time.time())
     watch(run)
     try:
-        toolbox = GuardedTools(registry, guards, budget, tool_runner)
+        toolbox = GuardedTools(registry, guards, budget, worker, tool_runner)
         for step in take_steps([system, *history, asked], ask, toolbox, talk, guards):
             step.calls = guarded.take_calls()
             run.steps.append(step)
@@ -98,5 +99,7 @@ def run_agent(
             run.steps.append(Step(calls=calls))
             watch(run)
         run.status, run.reason = stop.status, str(stop)
+    finally:
+        worker.dismiss()
     watch(run)
     return run

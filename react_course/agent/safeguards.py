@@ -1,16 +1,15 @@
 """What keeps a run short, honest and alive when the model or a tool misbehaves."""
 
-import contextvars
 import re
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from queue import Empty
 
 from react_course.agent.errors import RunStopped, ToolError
 from react_course.agent.prompt import input_text
 from react_course.agent.sections import LABEL, NAMES, TAIL, TOKEN
 from react_course.agent.tools import ToolInput
+from react_course.agent.worker import Worker
 
 STOP = ["\nObservation:"]
 Approver = Callable[[str, ToolInput], bool]
@@ -66,26 +65,18 @@ def error_observation(error: BaseException) -> str:
     return f"Error: the tool failed with {type(error).__name__}: {message[:200]}"
 
 
-def call_with_timeout(function: Callable[[], str], seconds: float | None) -> str:
+def call_with_timeout(function: Callable[[], str], seconds: float | None, worker: Worker) -> str:
     """Wait for a function no longer than this. Python cannot kill a thread, so a late one is abandoned."""
     if seconds is None:
         return function()
-    outcome: dict[str, Any] = {}
-
-    def work() -> None:
-        try:
-            outcome["result"] = function()
-        except BaseException as error:  # SystemExit too, which would end the thread in silence
-            outcome["error"] = error
-
-    thread = threading.Thread(target=contextvars.copy_context().run, args=[work], daemon=True)
-    thread.start()
-    thread.join(seconds)
-    if "error" in outcome:
-        raise outcome["error"]
-    if "result" not in outcome:
-        raise ToolError(f"The tool timed out: it gave no result within {seconds:.3g} seconds.")
-    return outcome["result"]
+    try:
+        outcome = worker.start(function).get(timeout=seconds)
+    except Empty:
+        worker.dismiss()
+        raise ToolError(f"The tool timed out: it gave no result within {seconds:.3g} seconds.") from None
+    if isinstance(outcome, BaseException):
+        raise outcome
+    return outcome
 
 
 def shorten(observation: str, limit: int | None) -> str:
