@@ -19,9 +19,9 @@ COMMANDS = {
     "bundle": ("react_course.classroom.bundle", "copy the course for students, without solutions"),
     "slides": ("react_course.classroom.slides", "make a slide deck from each lesson"),
     "site": ("react_course.classroom.site", "make a static web site of the lessons"),
-    "share-model": ("react_course.classroom.share_model", "serve the local model to a whole room"),
+    "share-model": ("react_course.commands.share_model", "serve the local model to a whole room"),
     "build": ("react_course.classroom.build", "fill the `# From` cells and derive exercises/"),
-    "record": ("react_course.commands.record", "run notebooks and store their outputs"),
+    "record": ("react_course.classroom.record", "run notebooks and store their outputs"),
 }
 
 

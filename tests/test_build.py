@@ -2,8 +2,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from react_course.classroom.build import read, write
 from react_course.classroom.excerpts import excerpt
+from react_course.classroom.notebook_files import read, write
 from react_course.classroom.stubs import UNWRITTEN, stub_of
 from react_course.cli import main
 

@@ -10,8 +10,8 @@ import nbformat
 import pytest
 
 from helpers import collecting
+from react_course.classroom import record
 from react_course.cli import COMMANDS, main
-from react_course.commands import record
 from react_course.folders import COURSE
 from react_course.testing import closed_url
 from react_course.tools.weather import get_weather

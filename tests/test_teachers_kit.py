@@ -6,13 +6,15 @@ import shutil
 import socket
 import subprocess
 import sys
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from react_course.classroom import bundle, site, slides
-from react_course.classroom.build import fresh_exercises, read
+from react_course.classroom import bundle, slides
+from react_course.classroom.build import fresh_exercises
+from react_course.classroom.notebook_files import read
 from react_course.cli import main
 from react_course.folders import COURSE
 from react_course.models import get_model
@@ -25,7 +27,9 @@ whole_course = pytest.mark.skipif(
 
 @whole_course
 def test_the_bundle_works_and_holds_no_answers_or_grades(tmp_path, monkeypatch):
-    files = bundle.course_files() | {bundle.Path("grades.csv"): COURSE / "LICENSE"}
+    private = ["grades.csv", "docs/grades.csv", "notebooks/grades.csv", "notebooks/class/ana/01_a.ipynb"]
+    private += ["notebooks/Untitled.ipynb", "notebooks/04_the_loop-Copy1.ipynb"]
+    files = bundle.course_files() | dict.fromkeys(map(Path, private), COURSE / "LICENSE")
     monkeypatch.setattr(bundle, "course_files", lambda: files)
     monkeypatch.setattr(bundle, "holds_work", lambda path: True)
     monkeypatch.setattr(bundle, "record", lambda path: None)
@@ -33,7 +37,9 @@ def test_the_bundle_works_and_holds_no_answers_or_grades(tmp_path, monkeypatch):
     assert main(["bundle", str(tmp_path / "course.zip")]) == 1
     shutil.unpack_archive(tmp_path / "course.zip", tmp_path)
     copy = tmp_path / "react-course"
-    assert not (copy / "solutions").exists() and not (copy / "grades.csv").exists()
+    assert not [name for name in ["solutions", *private] if (copy / name).exists()]
+    for name in ("notebooks/04_the_loop.ipynb", "notebooks/figures/04_loop.svg", "docs/screenshot.png"):
+        assert (copy / name).is_file()
     for solutions in (COURSE / "solutions").glob("*.ipynb"):
         assert read(copy / "exercises" / solutions.name).cells == fresh_exercises(solutions).cells
     code = "import helpers as h; print(h.__file__); h.check('04.loop', lambda: 0); h.hint('04.loop')"
@@ -44,16 +50,16 @@ def test_the_bundle_works_and_holds_no_answers_or_grades(tmp_path, monkeypatch):
 
 
 @whole_course
-def test_every_link_between_the_sites_pages_leads_somewhere():
-    pages = site.pages()
-    for place, notebook in pages.items():
-        text = "\n".join(c.source for c in site.link_to_pages(notebook).cells if c.cell_type == "markdown")
-        for link in re.findall(r"\]\((?!\w+:)([^)#\s]+)\.html", text):
-            assert os.path.normpath(f"{place}/../{unquote(link)}").replace(os.sep, "/") in pages, (
-                place,
-                link,
-            )
-        assert "BEGIN SOLUTION" not in "".join(c.source for c in notebook.cells if c.cell_type == "code")
+def test_every_link_in_the_site_leads_somewhere(tmp_path):
+    assert main(["site", str(tmp_path)]) == 0
+    pages = {path.resolve(): path.read_text(encoding="utf-8") for path in tmp_path.rglob("*.html")}
+    assert "Final Answer" in pages[tmp_path.resolve() / "notebooks" / "04_the_loop.html"]
+    for path, html in pages.items():
+        for file, heading in re.findall(r'(?:href|src)="(?!\w+:)([^"#]*)#?([^"]*)"', html):
+            target = (path.parent / unquote(file)).resolve() if file else path
+            assert target.is_file(), (path.name, file)
+            assert not heading or f'id="{heading}"' in pages[target], (path.name, file, heading)
+        assert path.parent.name == "docs" or "BEGIN SOLUTION" not in html
 
 
 def test_a_deck_shows_the_code_and_keeps_the_prose_as_notes():
@@ -82,15 +88,17 @@ def test_a_deck_shows_the_code_and_keeps_the_prose_as_notes():
     assert "<summary>Answer</summary>" in deck[-1][1]
 
 
-@pytest.mark.parametrize(("command", "page"), [("site", "notebooks/04_a.html"), ("slides", "04_a.html")])
-def test_pages_are_written_but_never_over_other_files(tmp_path, monkeypatch, command, page):
+def test_slides_are_written_but_never_over_other_files(tmp_path, monkeypatch, capsys):
     (tmp_path / "notebooks").mkdir()
-    shutil.copy(COURSE / "notebooks" / "04_the_loop.ipynb", tmp_path / "notebooks" / "04_a.ipynb")
-    for module in (site, slides):
-        monkeypatch.setattr(module, "COURSE", tmp_path)
-    assert main([command, str(tmp_path)]) == 1
-    assert main([command, str(tmp_path / "out")]) == 0
-    assert "Final Answer" in (tmp_path / "out" / page).read_text(encoding="utf-8")
+    for name in ("04_a.ipynb", "04_a-Copy1.ipynb"):
+        shutil.copy(COURSE / "notebooks" / "04_the_loop.ipynb", tmp_path / "notebooks" / name)
+    monkeypatch.setattr(slides, "COURSE", tmp_path)
+    assert main(["slides", str(tmp_path)]) == main(["site", str(tmp_path)]) == 1
+    assert main(["slides", str(tmp_path / "out"), "--reveal", str(tmp_path)]) == 1
+    assert "npm install" in capsys.readouterr().err and not (tmp_path / "out").exists()
+    assert main(["slides", str(tmp_path / "out")]) == 0
+    [deck] = (tmp_path / "out").glob("*.html")
+    assert "Final Answer" in deck.read_text(encoding="utf-8")
 
 
 def test_a_port_in_use_is_named_before_any_download(capsys):

@@ -6,28 +6,15 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
 from react_course.classroom.excerpts import excerpt
+from react_course.classroom.notebook_files import add_notebooks_argument, named_or_all, read, write
 from react_course.classroom.stubs import stub_of
 from react_course.folders import COURSE, PACKAGE
 
 MARK = "react_course"  # the metadata in which the build notes what it wrote
 SOLUTIONS_ONLY = "**Why it works.**"
-
-
-def read(path: Path) -> NotebookNode:
-    try:
-        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path} is not a notebook that can be read: {error}") from None
-
-
-def write(path: Path, notebook: NotebookNode) -> None:
-    draft = path.with_suffix(".partial")
-    draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    draft.replace(path)
 
 
 def fingerprint(*cells: NotebookNode) -> str:
@@ -67,10 +54,8 @@ def fill_cells(path: Path, check: bool) -> Iterator[str]:
     """Bring a notebook's `# From` cells up to date. Yields whatever is still out of date."""
     notebook, changed = read(path), False
     for cell in notebook.cells:
-        if cell.cell_type != "code" or (wanted := excerpt(cell.source, PACKAGE.parent)) in (
-            None,
-            cell.source,
-        ):
+        wanted = excerpt(cell.source, PACKAGE.parent) if cell.cell_type == "code" else None
+        if wanted in (None, cell.source):
             continue
         header, _, body = cell.source.partition("\n")
         if check:
@@ -98,7 +83,7 @@ def derive(solutions: Path, check: bool, again: bool) -> Iterator[str]:
     if check and not current:
         yield f"exercises/{target.name} is out of date"
     elif not check and (again or not current):
-        from react_course.commands.record import record
+        from react_course.classroom.record import record  # slow to import, and seldom needed
 
         target.parent.mkdir(exist_ok=True)
         write(target, wanted)
@@ -112,16 +97,15 @@ def has_been_run(notebook: NotebookNode) -> bool:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("notebooks", nargs="*", type=Path, help="default: all of notebooks/ and solutions/")
+    add_notebooks_argument(parser)
     parser.add_argument("--check", action="store_true", help="change nothing, and fail if anything is stale")
 
 
 def run(args: argparse.Namespace) -> int:
-    course = [
-        path for folder in ("notebooks", "solutions") for path in sorted((COURSE / folder).glob("*.ipynb"))
-    ]
+    if not args.notebooks and not (COURSE / "solutions").is_dir():
+        print("This copy has no solutions/, so it builds no exercises. Take fresh ones from your bundle.")
     stale = False
-    for path in [path.resolve(strict=True) for path in args.notebooks] or course:
+    for path in named_or_all(args.notebooks):
         if path.parent.name == "exercises":
             path = path.parent.parent / "solutions" / path.name
         problems = list(fill_cells(path, args.check))

@@ -5,13 +5,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from react_course.classroom.build import fresh_exercises, holds_work, write
-from react_course.commands.init import course_files
-from react_course.commands.record import record
+from react_course.classroom.build import fresh_exercises, holds_work
+from react_course.classroom.course_files import course_files
+from react_course.classroom.notebook_files import LESSON_NAME, lessons_in, write
+from react_course.classroom.record import record
 from react_course.folders import COURSE
 
 # Named one by one, so that grades, submissions or keys kept in the course's folder never reach a class.
-SHARED = {"notebooks", "react_course", "tests", "docs", "benchmarks", ".ci", ".binder", ".devcontainer"}
+SHARED = {"react_course", "tests", "benchmarks", ".ci", ".binder", ".devcontainer"}
 SHARED |= {"helpers.py", "start.py", "conftest.py", "hatch_build.py", "pyproject.toml", "requirements.txt"}
 SHARED |= {"README.md", "LICENSE", ".gitignore", ".gitattributes"}
 
@@ -20,13 +21,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("out", type=Path, metavar="FOLDER_OR_ZIP", help="a new folder, or a new .zip file")
 
 
+def is_shared(place: Path) -> bool:
+    """JupyterLab starts in notebooks/, so a teacher's scratch work and grades tend to land there too."""
+    match place.parts:
+        case ("notebooks", name):
+            return bool(LESSON_NAME.fullmatch(name))
+        case ("notebooks", "figures", _) | ("docs", _):
+            return place.suffix in (".md", ".png", ".svg")
+    return place.parts[0] in SHARED
+
+
 def copy_course(folder: Path) -> None:
     for place, source in course_files().items():
-        if place.parts[0] in SHARED:
+        if is_shared(place):
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(source, folder / place)
+        elif place.parts[0] in ("notebooks", "docs"):
+            print(f"Left out {place}, which is not a lesson, a figure or a page of the manual.")
     (folder / "exercises").mkdir()
-    for solutions in sorted((COURSE / "solutions").glob("*.ipynb")):
+    for solutions in lessons_in(COURSE / "solutions"):
         built, target = COURSE / "exercises" / solutions.name, folder / "exercises" / solutions.name
         if built.exists() and not holds_work(built):
             shutil.copy(built, target)

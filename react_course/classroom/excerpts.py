@@ -4,20 +4,10 @@ import ast
 import re
 from pathlib import Path
 
+from react_course.notebook.definitions import names_made
+
 HEADER = re.compile(r"# From (\S+\.py): (.+)")
-
-
-def names_defined(node: ast.stmt) -> list[str]:
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-        return [node.name]
-    targets = (
-        node.targets
-        if isinstance(node, ast.Assign)
-        else [node.target]
-        if isinstance(node, ast.AnnAssign)
-        else []
-    )
-    return [name.id for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)]
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 
 
 def excerpt(cell: str, root: Path) -> str | None:
@@ -26,7 +16,8 @@ def excerpt(cell: str, root: Path) -> str | None:
         return None
     source = (root / header[1]).read_text(encoding="utf-8")
     lines = source.split("\n")
-    nodes = {name: node for node in ast.parse(source).body for name in names_defined(node)}
+    definitions = [node for node in ast.parse(source).body if isinstance(node, DEFINITIONS)]
+    nodes = {name: node for node in reversed(definitions) for name in names_made(node)}
     text, gap = header[0], ""
     for name in map(str.strip, header[2].split(",")):
         if name not in nodes:

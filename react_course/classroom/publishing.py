@@ -15,7 +15,6 @@ from react_course.notebook.questions import Choice, Matching, Ordering, Question
 
 QUIZ = "quiz"  # the metadata of a cell that holds one
 MARK = ".made-by-react-course"
-PAGE_LINK = re.compile(r"(\]\((?!\w+:)[^)#\s]+)\.(?:ipynb|md)(?=[)#])")
 
 
 def exporter(kind: type[HTMLExporter], base: str, template: str, **settings: Any) -> HTMLExporter:
@@ -32,13 +31,6 @@ def exporter(kind: type[HTMLExporter], base: str, template: str, **settings: Any
 def title_of(notebook: NotebookNode) -> str:
     headings = (re.search(r"(?m)^# (.+)", c.source) for c in notebook.cells if c.cell_type == "markdown")
     return next((heading[1] for heading in headings if heading), "Untitled")
-
-
-def link_to_pages(notebook: NotebookNode) -> NotebookNode:
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = PAGE_LINK.sub(r"\1.html", cell.source)
-    return notebook
 
 
 def answer_to(question: Question) -> str:

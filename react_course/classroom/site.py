@@ -1,23 +1,30 @@
 """`react-course site`: the lessons, exercises and docs as plain web pages, for reading."""
 
 import argparse
+import re
+import shutil
 from pathlib import Path
 
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from react_course.classroom.build import fresh_exercises, read
+from react_course.classroom.build import fresh_exercises
+from react_course.classroom.course_files import course_files
+from react_course.classroom.notebook_files import lessons_in, read
 from react_course.classroom.publishing import (
     claim,
     copy_pictures,
     exporter,
-    link_to_pages,
     title_of,
     with_answers,
 )
 from react_course.folders import COURSE
 
+PAGE_LINK = re.compile(r'(<a href="(?!\w+:)[^"#]+)\.(?:ipynb|md)(?=["#])')
+# nbconvert keeps a heading's capitals in its id, and links in Markdown are written without them.
+HEADING_OR_LINK_TO_ONE = re.compile(r'(<h\d id="|<a (?:class="anchor-link" )?href="[^":#]*#)([^"]+)')
+LINKED_FILES = ("LICENSE", "helpers.py")
 WELCOME = """# Build a ReAct agent from scratch
 
 These pages show each lesson with the output of every cell. To run the code and have your
@@ -41,7 +48,7 @@ def from_text(markdown: str) -> NotebookNode:
 def pages() -> dict[str, NotebookNode]:
     """Each page by its place in the site, which is its place in the course, so that links still hold."""
     found, contents = {}, WELCOME
-    for path in sorted((COURSE / "notebooks").glob("[0-9][0-9]_*.ipynb")):
+    for path in lessons_in(COURSE / "notebooks"):
         lesson = found[f"notebooks/{path.stem}"] = with_answers(read(path))
         practice = ""
         if (solutions := COURSE / "solutions" / path.name).exists():
@@ -54,14 +61,21 @@ def pages() -> dict[str, NotebookNode]:
     return found | {"index": from_text(contents)}
 
 
+def with_working_links(html: str) -> str:
+    return HEADING_OR_LINK_TO_ONE.sub(
+        lambda found: found[1] + found[2].lower(), PAGE_LINK.sub(r"\1.html", html)
+    )
+
+
 def run(args: argparse.Namespace) -> None:
     out, convert = claim(args.out), exporter(HTMLExporter, "lab", "site.html.j2")
     for place, notebook in pages().items():
         notebook.metadata.update(title=title_of(notebook), home="../" * place.count("/") + "index.html")
         (out / place).parent.mkdir(exist_ok=True)
-        (out / f"{place}.html").write_text(
-            convert.from_notebook_node(link_to_pages(notebook))[0], encoding="utf-8"
-        )
+        html = with_working_links(convert.from_notebook_node(notebook)[0])
+        (out / f"{place}.html").write_text(html, encoding="utf-8")
+    for name in LINKED_FILES:
+        shutil.copy(course_files()[Path(name)], out)
     for folder in ("notebooks", "docs"):
         copy_pictures(folder, out / folder)
     print(f"Open {out / 'index.html'}")

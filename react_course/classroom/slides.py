@@ -11,7 +11,7 @@ from nbconvert import SlidesExporter
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from react_course.classroom.build import read
+from react_course.classroom.notebook_files import lessons_in, read
 from react_course.classroom.publishing import QUIZ, claim, copy_pictures, exporter, title_of, with_answers
 from react_course.folders import COURSE
 
@@ -83,6 +83,8 @@ def deck(lesson: NotebookNode) -> NotebookNode:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.reveal and not all((args.reveal.expanduser() / name).is_file() for name in REVEAL_FILES):
+        raise ValueError(f"{args.reveal} is not a copy of reveal.js 4. Get one: npm install reveal.js@4.0.2")
     out, settings = claim(args.out), {}
     if args.reveal:
         settings["reveal_url_prefix"] = "reveal"
@@ -90,7 +92,7 @@ def run(args: argparse.Namespace) -> None:
             (out / "reveal" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(args.reveal.expanduser() / name, out / "reveal" / name)
     convert = exporter(SlidesExporter, "reveal", "slides.html.j2", reveal_theme="simple", **settings)
-    for path in sorted((COURSE / "notebooks").glob("[0-9][0-9]_*.ipynb")):
+    for path in lessons_in(COURSE / "notebooks"):
         (out / f"{path.stem}.html").write_text(
             convert.from_notebook_node(deck(read(path)))[0], encoding="utf-8"
         )

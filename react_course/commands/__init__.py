@@ -1,1 +1,1 @@
-"""Subcommands of `react-course`. Each has `add_arguments(parser)` and `run(args)`, and a line in cli.py."""
+"""The subcommands of `react-course` that have no other home. cli.py lists them all."""

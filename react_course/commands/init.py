@@ -3,34 +3,15 @@
 import argparse
 import os
 import shutil
-from collections.abc import Iterator
 from pathlib import Path
 
-from react_course.folders import COURSE, PACKAGE
-
-NOT_THE_COURSE = shutil.ignore_patterns(
-    ".git", ".env", ".venv", "venv", ".hypothesis", ".ipynb_checkpoints", ".*_cache", "__pycache__", "dist"
-)
+from react_course.classroom.course_files import course_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "folder", type=Path, metavar="FOLDER", help="files already there are left as they are"
     )
-
-
-def files_in(folder: Path) -> Iterator[Path]:
-    names = sorted(os.listdir(folder))
-    unwanted = NOT_THE_COURSE(folder, names)
-    for path in (folder / name for name in names if name not in unwanted):
-        yield from files_in(path) if path.is_dir() else [path]
-
-
-def course_files() -> dict[Path, Path]:
-    """Each file by its place in a course folder. A wheel keeps the code apart from the rest."""
-    rest = {path.relative_to(COURSE): path for path in files_in(COURSE)}
-    code = {*files_in(PACKAGE), PACKAGE.parent / "helpers.py"} - set(rest.values())
-    return rest | {path.relative_to(PACKAGE.parent): path for path in code}
 
 
 def run(args: argparse.Namespace) -> None:

@@ -3,7 +3,6 @@
 import argparse
 import logging
 import signal
-import socket
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -13,6 +12,7 @@ from typing import Any
 import uvicorn
 
 from react_course.agent.trace import Run
+from react_course.commands.listening import listen
 from react_course.commands.options import add_agent_options
 from react_course.models import get_model
 from react_course.serving.api import LOOPBACK, make_app
@@ -46,13 +46,6 @@ def traced(agent: Callable[..., Run], model_name: str, cleanup: ExitStack) -> Ca
         return result
 
     return ask
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server((host, port))
-    except (OSError, OverflowError) as error:
-        raise ValueError(f"Cannot listen on {host}:{port}. Try another --port. {error}") from None
 
 
 def run(args: argparse.Namespace) -> None:

@@ -6,6 +6,7 @@ from functools import cache
 from react_course.classroom.build import fresh_exercises
 from react_course.classroom.grading.code import Code, read_code
 from react_course.classroom.grading.uploads import Unreadable
+from react_course.classroom.notebook_files import lessons_in
 from react_course.folders import COURSE
 
 
@@ -20,7 +21,7 @@ class Lesson:
 def course_lessons() -> dict[str, Lesson]:
     """Taken from solutions/, since the teacher may have worked in exercises/."""
     lessons = {}
-    for path in sorted((COURSE / "solutions").glob("[0-9][0-9]_*.ipynb")):
+    for path in lessons_in(COURSE / "solutions"):
         given = read_code([cell.source for cell in fresh_exercises(path).cells if cell.cell_type == "code"])
         answers = dict(filter(None, (statement.asks("check") for statement in given.statements)))
         lessons[path.stem] = Lesson(path.stem, given, answers)

@@ -7,6 +7,7 @@ import socket
 import time
 from pathlib import Path
 
+from react_course.commands.listening import listen
 from react_course.models.engine import Engine
 from react_course.models.weights import ensure_weights
 
@@ -37,12 +38,7 @@ def instructions(host: str, port: int, key: str) -> str:
 def run(args: argparse.Namespace) -> None:
     if args.weights and not args.weights.expanduser().is_file():
         raise ValueError(f"There is no model file at {args.weights}.")
-    try:  # llama.cpp would give no reason, and only after the download
-        socket.create_server((args.host, args.port)).close()
-    except (OSError, OverflowError) as error:
-        raise ValueError(
-            f"Cannot listen at {args.host}:{args.port} ({error}). Change --host or --port."
-        ) from None
+    listen(args.host, args.port).close()  # llama.cpp would give no reason, and only after the download
     given = os.environ.get("REACT_MODEL_KEY", "").strip()
     key = given or "-".join(secrets.token_hex(2) for _ in range(4))  # short enough to copy from a board
     weights = args.weights.expanduser() if args.weights else ensure_weights()

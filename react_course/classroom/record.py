@@ -9,18 +9,17 @@ import tempfile
 import time
 from pathlib import Path
 
-import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from traitlets.config import Config
 
 from react_course.agent.errors import ExplainedError
+from react_course.classroom.notebook_files import add_notebooks_argument, named_or_all, read, write
 from react_course.folders import COURSE, cache_folder
 from react_course.models.recorded import RECORDINGS
 from react_course.testing import isolated
 
-SOURCES = ("notebooks", "solutions")
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
@@ -28,19 +27,18 @@ METADATA = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("notebooks", nargs="*", type=Path, help="default: all of notebooks/ and solutions/")
+    add_notebooks_argument(parser)
     parser.add_argument(
         "--fresh", action="store_true", help="ask the local model again, for each lesson and its solutions"
     )
 
 
 def run(args: argparse.Namespace) -> None:
-    course = [path for folder in SOURCES for path in sorted((COURSE / folder).glob("*.ipynb"))]
-    paths = [path.resolve(strict=True) for path in args.notebooks] or course
+    paths = named_or_all(args.notebooks)
     if args.fresh:
         stems = {path.stem for path in paths}
         # A lesson and its solutions share one recordings file, so neither can start afresh alone.
-        paths += [path for path in course if path.stem in stems and path not in paths]
+        paths += [path for path in named_or_all() if path.stem in stems and path not in paths]
         for stem in sorted(stems):
             set_aside(RECORDINGS / f"{stem}.jsonl")
     for path in paths:
@@ -56,7 +54,7 @@ def set_aside(recordings: Path) -> None:
 
 def record(path: Path, fresh: bool = False) -> None:
     """Run one notebook. Its file changes only if every cell succeeds."""
-    notebook = nbformat.read(path, as_version=4)
+    notebook = read(path)
     variables = {"REACT_RECORD": path.stem, "REACT_CACHE": str(cache_folder())}
     client = NotebookClient(
         notebook,
@@ -75,9 +73,7 @@ def record(path: Path, fresh: bool = False) -> None:
         print(re.sub(r"\x1b\[[\d;]*m", "", str(error)), file=sys.stderr)
         raise ExplainedError(f"A cell failed, so {path.name} was not changed.") from None
     tidy(notebook)
-    partial = path.with_suffix(".partial")
-    partial.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    partial.replace(path)
+    write(path, notebook)
 
 
 def tidy(notebook: NotebookNode) -> None:
