@@ -1,6 +1,7 @@
 """`react-course grade`, with real kernels. benchmarks/grading.py tries every trouble on every lesson."""
 
 import csv
+import json
 import os
 import shutil
 import socket
@@ -9,6 +10,7 @@ import sys
 import pytest
 
 from benchmarks.submissions import HARMFUL, HARMLESS, code_cell, disagreements, plant, submission, write_zip
+from react_course.classroom.build import fresh_exercises
 from react_course.classroom.grading import records
 from react_course.classroom.grading.code import code_cells, read_code
 from react_course.classroom.grading.lessons import course_lessons, lesson_of
@@ -81,6 +83,21 @@ def test_harmful_code_costs_only_its_own_mark(tmp_path, kinds, seconds):
     notes = row["notes"].split(" | ")
     for where, kind in [("code cell", kinds[0]), *zip(ids, kinds, strict=False)]:
         assert any(where in note and HARMFUL[kind][1] in note for note in notes), notes
+
+
+def test_only_the_lessons_that_were_set_count(tmp_path):
+    ana, bo = submission("ana", "08_evaluation", share_right=1), submission("bo", "08_evaluation")
+    for path in (COURSE / "solutions").glob("0[67]_*.ipynb"):
+        ana.others[path.name] = json.dumps(fresh_exercises(path)).encode()
+    rows = grade(tmp_path, [ana, bo])
+    assert disagreements(rows, [ana, bo]) == []
+    assert [(row["max_score"], row["notes"]) for row in rows] == [(str(len(ana.passed)), "")] * 2
+
+    ana.others["ahead.ipynb"] = perfect("ana").content()
+    rows = grade(tmp_path, [ana, bo], "--lessons", "07-8")
+    assert disagreements(rows, [ana, bo]) == []
+    assert {id[:2] for id in list(rows[0])[4:]} == {"07", "08"}
+    assert [row["notes"] for row in rows] == ["", "07_the_weather_agent: not handed in"]
 
 
 def test_ordinary_notebook_habits_cost_nothing(tmp_path):
@@ -166,7 +183,12 @@ def test_a_students_text_stays_text_in_the_pages(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["missing"], "no folder or zip"), (["."], "no notebooks"), ([".", "--out", "a.ipynb"], ".csv")],
+    [
+        (["missing"], "no folder or zip"),
+        (["."], "no notebooks"),
+        ([".", "--out", "a.ipynb"], ".csv"),
+        *(([".", "--lessons", numbers], "from 1 to 12") for numbers in ("0", "3-1", "1-99", "one", "")),
+    ],
 )
 def test_bad_arguments_get_one_line_and_write_nothing(tmp_path, monkeypatch, capsys, arguments, message):
     monkeypatch.chdir(tmp_path)

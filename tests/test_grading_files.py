@@ -95,6 +95,15 @@ def test_a_zip_from_macos_keeps_its_accents(tmp_path):
         assert [file.parts for file in files] == [("Zoë", "a.ipynb")]
 
 
+def test_a_students_zip_may_be_larger_than_a_notebook(tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "ana.zip", "w") as archive:
+        archive.writestr("course/.venv/lib/big.so", bytes(2 * uploads.MB))
+        archive.writestr("course/exercises/a.ipynb", "{}")
+    monkeypatch.setattr(uploads, "MAX_FILE_MB", 1)
+    with uploads.uploads(tmp_path) as [upload], uploads.unzipped(upload) as [notebook]:
+        assert notebook.read() == b"{}"
+
+
 def test_sizes_past_the_limits_are_refused(tmp_path, monkeypatch):
     with zipfile.ZipFile(path := tmp_path / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.ipynb", bytes(2 * uploads.MB))
@@ -129,7 +138,7 @@ def test_a_formula_stays_text(name):
 
 
 def test_the_csv_survives_commas_quotes_and_accents():
-    content = as_csv([Record('Li, "Zoë"', notes=["one\ntwo", "\ud800"])])
+    content = as_csv([Record('Li, "Zoë"', notes=["one\ntwo", "\ud800"])], [])
     assert content.startswith(b"\xef\xbb\xbfstudent,score,max_score,notes\r\n")
     assert list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))[1] == [
         'Li, "Zoë"',
@@ -141,8 +150,8 @@ def test_the_csv_survives_commas_quotes_and_accents():
 
 def test_an_edited_csv_is_kept(tmp_path):
     (path := tmp_path / "grades.csv").write_bytes(b"edited")
-    assert write_csv([Record("ana")], path, tmp_path).read_bytes() == b"edited"
-    assert write_csv([Record("ana")], path, tmp_path) is None
+    assert write_csv(b"new", path, tmp_path).read_bytes() == b"edited"
+    assert write_csv(b"new", path, tmp_path) is None
 
 
 def test_feedback_files_are_safe_and_distinct():

@@ -11,12 +11,12 @@ from tqdm import tqdm
 
 from react_course.classroom.grading.journal import Journal
 from react_course.classroom.grading.kernel import Limits
-from react_course.classroom.grading.lessons import course_lessons
+from react_course.classroom.grading.lessons import course_lessons, lessons_numbered
 from react_course.classroom.grading.pages import write_pages
-from react_course.classroom.grading.records import Grader
+from react_course.classroom.grading.records import Grader, count_only, exercise_ids, lessons_attempted
 from react_course.classroom.grading.roster import by_student
 from react_course.classroom.grading.sandbox import choose_sandbox
-from react_course.classroom.grading.spreadsheet import write_csv
+from react_course.classroom.grading.spreadsheet import as_csv, write_csv
 from react_course.classroom.grading.uploads import MB, uploads
 
 MIN_MEMORY_MB = 200
@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("submissions", type=Path, metavar="FOLDER_OR_ZIP", help="as the class or its platform gave it to you")
     add("--out", type=Path, default=Path("grades.csv"), help="the report and feedback go beside it")
+    add("--lessons", metavar="1-3,5", help="those that count (default: each that anyone has attempted)")
     add("--seconds", type=float, default=10, help="time for one statement or check (default: 10)")
     add("--memory", type=int, default=1024, metavar="MB", help="memory for one notebook (default: 1024)")
     add("--jobs", type=int, help="notebooks at once (default: two a core, if memory allows)")
@@ -53,6 +54,7 @@ def run(args: argparse.Namespace) -> None:
         out.with_name(f"{out.stem}-{end}") for end in ("report.html", "feedback", "state")
     )
     results, limits = [out, report, feedback, state], Limits(args.seconds, args.memory)
+    chosen = [] if args.lessons is None else lessons_numbered(args.lessons)
 
     with uploads(source, results) as files:
         if not (roster := files and by_student(files, list(course_lessons()))):
@@ -63,7 +65,8 @@ def run(args: argparse.Namespace) -> None:
             folder.mkdir(parents=True, exist_ok=True)
         sandbox = choose_sandbox(args.isolation, [source, *results])
         print(sandbox.description, flush=True)
-        grader = Grader(sandbox, limits, Journal(state / "marks.jsonl", [limits, bool(sandbox.bwrap)]))
+        journal = Journal(state / "marks.jsonl", [limits, bool(sandbox.bwrap)])
+        grader = Grader(sandbox, limits, journal, chosen or list(course_lessons()))
         # ZeroMQ cannot use the event loop that Windows has by default.
         with (
             tqdm(total=len(roster), desc="Grading", unit="student") as bar,
@@ -71,10 +74,15 @@ def run(args: argparse.Namespace) -> None:
         ):
             records = runner.run(grader.records(roster, args.jobs or default_jobs(args.memory), bar.update))
 
-    write_pages(records, report, feedback)
-    if kept := write_csv(records, out, state):
+    lessons = chosen or lessons_attempted(records)
+    count_only(lessons, records)
+    ids = exercise_ids(lessons)
+    write_pages(records, ids, report, feedback)
+    if kept := write_csv(as_csv(records, ids), out, state):
         print(f"The earlier {out.name} is kept as {kept}.")
-    if grader.journal.reused:
-        print(f"Notebooks already marked by an earlier run: {grader.journal.reused}.")
+    if journal.reused:
+        print(f"Notebooks already marked by an earlier run: {journal.reused}.")
+    numbers = ", ".join(lesson[:2] for lesson in lessons) or "none"
+    print(f"Lessons that count: {numbers}, for {len(ids)} marks. --lessons chooses others.")
     print(f"Students graded: {len(records)}. With notes to read: {sum(bool(r.notes) for r in records)}.")
     print(f"Grades:   {out}\nReport:   {report}\nFeedback: {feedback}")

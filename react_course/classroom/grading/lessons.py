@@ -1,5 +1,6 @@
 """The course's own exercise notebooks, and which of them a submission is."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -28,6 +29,20 @@ def course_lessons() -> dict[str, Lesson]:
     if not lessons:
         raise ValueError("Grading needs the whole course, and this copy has no solutions/.")
     return lessons
+
+
+def lessons_numbered(numbers: str) -> list[str]:
+    """The titles that text such as "1-3,5" stands for."""
+    titles, chosen = {int(title[:2]): title for title in course_lessons()}, set[int]()
+    for part in numbers.split(","):
+        ends = re.fullmatch(r"\s*(\d\d?)(?:[-–](\d\d?))?\s*", part)
+        span = set(range(int(ends[1]), int(ends[2] or ends[1]) + 1)) if ends else set()
+        if not span or span - titles.keys():
+            raise ValueError(
+                f"--lessons takes numbers from {min(titles)} to {max(titles)}, as in 1-3,5, and not {part!r}."
+            )
+        chosen |= span
+    return [titles[number] for number in sorted(chosen)]
 
 
 def lesson_of(code: Code) -> Lesson:

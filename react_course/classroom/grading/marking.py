@@ -40,6 +40,10 @@ class Marks:
     def score(self) -> int:
         return sum(result.passed for result in self.results.values())
 
+    @property
+    def attempted(self) -> bool:
+        return any(result.status != "not attempted" for result in self.results.values())
+
 
 class Marking:
     def __init__(self, lesson: Lesson, code: Code, limits: Limits) -> None:

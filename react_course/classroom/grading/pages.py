@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader
 
-from react_course.classroom.grading.records import Record, exercise_ids
+from react_course.classroom.grading.records import Record
 from react_course.notebook.cards import from_markdown
 from react_course.notebook.judging import Result
 
@@ -34,8 +34,8 @@ def file_names(students: Sequence[str]) -> dict[str, str]:
     return names
 
 
-def write_pages(records: Sequence[Record], report: Path, feedback: Path) -> None:
-    ids, names = exercise_ids(records), file_names([record.student for record in records])
+def write_pages(records: Sequence[Record], ids: Sequence[str], report: Path, feedback: Path) -> None:
+    names = file_names([record.student for record in records])
     outcomes = {id: Counter[str]() for id in ids}
     mistakes: dict[tuple[str, str], list[tuple[str, Result]]] = {}
     for record in records:

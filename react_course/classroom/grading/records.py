@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from react_course.classroom.grading.code import code_cells, read_code
@@ -37,35 +38,38 @@ class Grader:
     sandbox: Sandbox
     limits: Limits
     journal: Journal
+    lessons: Sequence[str]  # those to mark; any other notebook is passed over
 
-    async def marks_for(self, notebook: Upload) -> Marks:
-        cells = code_cells(notebook.read())
-        if not (marks := self.journal.find(cells)):
-            code = read_code(cells)
-            marks = await mark(lesson_of(code), code, self.sandbox, self.limits)
-            self.journal.add(cells, marks)
+    async def marks_for(self, notebook: Upload) -> Marks | None:
+        code = read_code(code_cells(notebook.read()))
+        if (lesson := lesson_of(code)).title not in self.lessons:
+            return None
+        if not (marks := self.journal.find(code.cells)):
+            marks = await mark(lesson, code, self.sandbox, self.limits)
+            self.journal.add(code.cells, marks)
         return marks
 
     async def record_for(self, student: str, uploads: Sequence[Upload]) -> Record:
         record, files = Record(student), []
         versions: dict[str, list[tuple[str, Marks]]] = {}
-        for upload in uploads:
-            try:
-                files += unzipped(upload)
-            except Unreadable as problem:
-                record.notes.append(f"{upload.name} {problem}")
-        for notebook in notebooks_in(files):
-            try:
-                marks = await self.marks_for(notebook)
-                versions.setdefault(marks.lesson, []).append((notebook.name, marks))
-            except Unreadable as problem:
-                record.notes.append(f"{notebook.name} {problem}")
+        with ExitStack() as zips:
+            for upload in uploads:
+                try:
+                    files += zips.enter_context(unzipped(upload))
+                except Unreadable as problem:
+                    record.notes.append(f"{upload.name} {problem}")
+            for notebook in notebooks_in(files):
+                try:
+                    if marks := await self.marks_for(notebook):
+                        versions.setdefault(marks.lesson, []).append((notebook.name, marks))
+                except Unreadable as problem:
+                    record.notes.append(f"{notebook.name} {problem}")
         for lesson, found in sorted(versions.items()):
-            name, record.marks[lesson] = max(found, key=lambda version: version[1].score)
+            name, record.marks[lesson] = max(found, key=lambda pair: (pair[1].score, pair[1].attempted))
             record.notes += [f"{lesson}: {note}" for note in record.marks[lesson].notes]
             if len(found) > 1:
                 record.notes.append(f"{lesson}: {len(found)} versions; the highest score counts ({name})")
-        if not versions and not record.notes:
+        if not notebooks_in(files) and not record.notes:
             record.notes.append(f"no notebook, only {', '.join(file.name for file in uploads[:3])}")
         return record
 
@@ -80,17 +84,24 @@ class Grader:
                 done()
 
         await asyncio.gather(*(work() for _ in range(jobs)))
-        set_work = lessons_handed_in(list(records.values()))
-        for record in records.values():
-            if record.marks and (missing := [lesson for lesson in set_work if lesson not in record.marks]):
-                record.notes.append(f"{', '.join(missing)}: not handed in")
         return [records[student] for student in roster]
 
 
-def lessons_handed_in(records: Sequence[Record]) -> list[str]:
-    return sorted({lesson for record in records for lesson in record.marks})
+def lessons_attempted(records: Sequence[Record]) -> list[str]:
+    """A whole course folder holds every lesson, so an untouched notebook is no sign that it was set."""
+    handed_in = [marks for record in records for marks in record.marks.values()]
+    attempted = [marks for marks in handed_in if marks.attempted]
+    return sorted({marks.lesson for marks in attempted or handed_in})
 
 
-def exercise_ids(records: Sequence[Record]) -> list[str]:
-    """Every exercise of the notebooks that the class handed in. Each is worth one mark."""
-    return [id for lesson in lessons_handed_in(records) for id in course_lessons()[lesson].answers]
+def count_only(lessons: Sequence[str], records: Sequence[Record]) -> None:
+    """Keep each student's marks for these lessons, and note those that are missing."""
+    for record in records:
+        record.marks = {lesson: marks for lesson, marks in record.marks.items() if lesson in lessons}
+        if missing := [lesson for lesson in lessons if lesson not in record.marks]:
+            record.notes.append(f"{', '.join(missing)}: not handed in")
+
+
+def exercise_ids(lessons: Sequence[str]) -> list[str]:
+    """Each is worth one mark."""
+    return [id for lesson in lessons for id in course_lessons()[lesson].answers]

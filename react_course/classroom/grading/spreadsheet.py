@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from react_course.classroom.grading.records import Record, exercise_ids
+from react_course.classroom.grading.records import Record
 
 MAX_CELL = 2_000  # characters; the feedback has every note
 
@@ -18,8 +18,8 @@ def as_text(text: str) -> str:
     return ";".join(f"'{part}" if part.startswith(("=", "+", "-", "@")) else part for part in text.split(";"))
 
 
-def as_csv(records: Sequence[Record]) -> bytes:
-    ids, text = exercise_ids(records), io.StringIO()
+def as_csv(records: Sequence[Record], ids: Sequence[str]) -> bytes:
+    text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["student", "score", "max_score", "notes", *ids])
     for record in records:
@@ -31,9 +31,9 @@ def as_csv(records: Sequence[Record]) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # without the mark at the start, Excel garbles accents
 
 
-def write_csv(records: Sequence[Record], path: Path, archive: Path) -> Path | None:
+def write_csv(content: bytes, path: Path, archive: Path) -> Path | None:
     """Write the grades. An earlier file that differs may hold the teacher's edits: returns where it went."""
-    content, kept = as_csv(records), None
+    kept = None
     if path.exists() and path.read_bytes() != content:
         kept = next(free for n in count(1) if not (free := archive / f"earlier-{n}.csv").exists())
         path.rename(kept)

@@ -1,8 +1,9 @@
 """The files that a class handed in. A zip is read in place and never unpacked, so it can write nowhere."""
 
-import io
 import os
 import re
+import shutil
+import tempfile
 import unicodedata
 import zipfile
 from collections.abc import Callable, Collection, Iterator
@@ -39,16 +40,21 @@ class Upload:
     def may_be_a_notebook(self) -> bool:
         return bool(NOTEBOOK_NAME.fullmatch(self.name))
 
-    def read(self) -> bytes:
+    @contextmanager
+    def opened(self) -> Iterator[IO[bytes]]:
         try:
             with self.open() as file:
-                content = file.read(MAX_FILE_MB * MB + 1)
+                yield file
         except Unreadable:
             raise
         except Exception as error:  # each of zip's compressions has errors of its own
             raise Unreadable(
                 f"is corrupt or locked, and could not be read ({type(error).__name__})"
             ) from None
+
+    def read(self) -> bytes:
+        with self.opened() as file:
+            content = file.read(MAX_FILE_MB * MB + 1)
         if len(content) > MAX_FILE_MB * MB:
             raise Unreadable(f"is larger than the limit of {MAX_FILE_MB} MB; clear its outputs")
         return content
@@ -95,11 +101,16 @@ def open_zip(file: Path | IO[bytes]) -> zipfile.ZipFile:
         raise Unreadable("is corrupt, or is not a zip") from None
 
 
-def unzipped(upload: Upload) -> list[Upload]:
-    """The file itself or, if a student handed in a zip, the files in that."""
+@contextmanager
+def unzipped(upload: Upload) -> Iterator[list[Upload]]:
+    """The file itself or, if a student handed in a zip, the files in that. With .venv, it can be huge."""
     if not upload.name.lower().endswith(".zip"):
-        return [upload]
-    return list(in_zip(open_zip(io.BytesIO(upload.read()))))
+        yield [upload]
+        return
+    with tempfile.TemporaryFile() as copy:  # a zip inside a zip is very slow to move about in
+        with upload.opened() as file:
+            shutil.copyfileobj(file, copy)
+        yield list(in_zip(open_zip(copy)))
 
 
 @contextmanager
