@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from react_course.agent.model import Message
 from react_course.agent.tools import Tool, ToolInput, usage
 
+RULE = "Answer the question. Never guess a fact that a tool can give you."
 FORMAT = """To use a tool, reply:
 Thought: what you need next
 Action: the tool's name
@@ -22,8 +23,7 @@ def describe(tool: Tool) -> str:
 
 def system_prompt(tools: Iterable[Tool]) -> str:
     listing = "\n".join(describe(tool) for tool in tools)
-    rule = "Answer the question. Never guess a fact that a tool can give you."
-    return f"{rule}\n\nTools:\n{listing}\n\n{FORMAT}"
+    return f"{RULE}\n\nTools:\n{listing}\n\n{FORMAT}"
 
 
 def opening(question: str, tools: Iterable[Tool]) -> list[Message]:

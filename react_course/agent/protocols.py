@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from react_course.agent.model import Message, Reply
-from react_course.agent.parser import Action, FinalAnswer, FormatError, parse
-from react_course.agent.prompt import FORMAT, exchange, input_text, opening
+from react_course.agent.parser import Action, Decision, FinalAnswer, FormatError, parse
+from react_course.agent.prompt import FORMAT, RULE, exchange, input_text, opening
 from react_course.agent.safeguards import STOP, Safeguards, cut_at_observation
 from react_course.agent.tools import Tool, ToolInput
 
-Parser = Callable[[str], Action | FinalAnswer | FormatError]
-Decision = list[Action] | FinalAnswer | FormatError
+Parser = Callable[[str], Decision]
+Turn = list[Action] | FinalAnswer | FormatError  # what one reply asks for
 
 MAX_CALLS = 16  # in one reply, or a single step could do any amount of work
+CUT_OFF = FormatError("Your reply was cut off. Keep it shorter.")
+EMPTY = "(empty reply)"  # providers refuse a message with no text
 
 
 @dataclass
@@ -31,19 +33,20 @@ class TextProtocol:
     def options(self) -> dict[str, Any]:
         return {"stop": STOP} if self.guards.stop_sequence else {}
 
-    def read(self, reply: Reply) -> Decision:
+    def read(self, reply: Reply) -> Turn:
         decision = self.parser(reply)
-        if reply.cut_off and not (
-            isinstance(decision, Action) and cut_at_observation(reply) != reply.rstrip()
+        # An action is whole if the model went on to make up its result.
+        if reply.cut_off and (
+            not isinstance(decision, Action) or cut_at_observation(reply) == reply.rstrip()
         ):
-            decision = FormatError("Your reply was cut off. Keep it shorter.")
+            decision = CUT_OFF
         if isinstance(decision, FormatError):
             return FormatError(f"{decision.message}\n{FORMAT}")
         return [decision] if isinstance(decision, Action) else decision
 
     def record(self, reply: Reply, observations: list[str]) -> list[Message]:
         kept = cut_at_observation(reply) if self.guards.cut_observation else str(reply)
-        return exchange(kept.strip() or "(empty reply)", observations[0])
+        return exchange(kept.strip() or EMPTY, observations[0])
 
 
 def tool_schema(tool: Tool) -> dict[str, Any]:
@@ -72,15 +75,14 @@ class NativeProtocol:
     ids: set[str] = field(default_factory=set)
 
     def opening(self, question: str) -> list[Message]:
-        rule = "Answer the question. Never guess a fact that a tool can give you."
-        return [{"role": "system", "content": rule}, {"role": "user", "content": question}]
+        return [{"role": "system", "content": RULE}, {"role": "user", "content": question}]
 
     def options(self) -> dict[str, Any]:
         return {"tools": [tool_schema(tool) for tool in self.tools]}
 
-    def read(self, reply: Reply) -> Decision:
+    def read(self, reply: Reply) -> Turn:
         if reply.cut_off:
-            return FormatError("Your reply was cut off. Keep it shorter.")
+            return CUT_OFF
         if len(reply.tool_calls) > MAX_CALLS:
             return FormatError(f"No tool was run. Make at most {MAX_CALLS} calls at a time.")
         if reply.tool_calls:
@@ -89,7 +91,7 @@ class NativeProtocol:
 
     def record(self, reply: Reply, observations: list[str]) -> list[Message]:
         if isinstance(self.read(reply), FormatError):
-            said = {"role": "assistant", "content": reply.strip() or "(empty reply)"}
+            said = {"role": "assistant", "content": reply.strip() or EMPTY}
             return [said, {"role": "user", "content": observations[0]}]
         calls = [self.fit_to_send(call) for call in reply.tool_calls]
         results = [
