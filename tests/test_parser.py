@@ -10,6 +10,7 @@ from react_course.agent.parser import Action, FinalAnswer, FormatError, parse
 from react_course.parser_cases import Case, parser_cases, score_parser
 
 HARDER = Path(__file__).with_name("harder_replies.jsonl")  # model-written and model-labelled
+ORDINARY = Path(__file__).with_name("ordinary_replies.jsonl")  # likewise
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
 PIECES = ["Thought:", "Action:", "Action Input:", "Final Answer:", "Observation:", "Finish", "None", "search"]
@@ -26,7 +27,7 @@ wrappings = st.sampled_from(["{}", "```\n{}\n```", "<think>Final Answer: no</thi
 scalars = st.none() | st.booleans() | st.integers() | st.text(max_size=8) | soup
 
 
-@pytest.mark.parametrize("case", parser_cases(), ids=lambda case: case.kind)
+@pytest.mark.parametrize("case", parser_cases() + parser_cases(path=ORDINARY), ids=lambda case: case.kind)
 def test_labelled_replies(case):
     assert score_parser(parse, [case]).right, parse(case.reply)
 
@@ -35,6 +36,21 @@ def test_harder_replies_are_never_misread():
     score = score_parser(parse, parser_cases(path=HARDER))
     assert score.wrong == score.crashed == []
     assert len(score.refused) <= 6, score.refused  # the limits in docs/parser.md
+
+
+@pytest.mark.parametrize(
+    "divider", ["---", "Step 2:", "**Iteration 2**", "[Step 2]", "--- Step 2 ---", "---\n\n## Step 2: Add up"]
+)
+def test_what_divides_two_steps_belongs_to_neither(divider):
+    assert parse(f"Action: a\nAction Input: b\n\n{divider}\nThought: next") == Action("", "a", "b")
+
+
+@pytest.mark.parametrize(
+    "answer", ["Step 2", "**Step 1:** Boil\n**Step 2:** Stir", "Type ``` so:\n```\nx\n```"]
+)
+def test_an_answer_keeps_its_own_steps_and_fences(answer):
+    assert parse(f"Final Answer:\n{answer}\nQuestion: next") == FinalAnswer("", answer)
+    assert parse(f"Final Answer:\n{answer}\n```") == FinalAnswer("", answer)
 
 
 def test_the_score_tells_the_kinds_of_miss_apart():
@@ -76,10 +92,10 @@ def test_json_comes_back_whatever_it_holds(tool, arguments, indent, invented):
 
 @pytest.mark.parametrize("start", ["", "Action: a\nAction Input: ", "Final Answer: "])
 @pytest.mark.parametrize(
-    "unit", [" ", "\n", "Action: None\n", "Thought: ", "{", '\\"', "```\n", "*", "<think>"]
+    "unit", [" ", "\n", "Action: None\n", "Thought: ", "{", '\\"', "```\n", "*", "<think>", "---\n"]
 )
 def test_time_is_linear(start, unit):
-    text = start + unit * (50_000 // len(unit)) + "x"
+    text = start + unit * (50_000 // len(unit)) + "x\nThought:"
     began = time.process_time()
     parse(text)
     assert time.process_time() - began < 1.5  # a quadratic pass takes many seconds on this much

@@ -7,13 +7,15 @@ from react_course.agent.sections import TOKEN, count_fences, find_labels, kind
 # What is left of "Observation:" and its decoration when a stop sequence cuts into it.
 PIECES = "|".join("Observation"[:length] for length in range(1, 12))
 STOP_PIECE = re.compile(rf"[*#\d.) -]{{0,8}}(?:{PIECES}|OBSERVATION)(?: \d+)?[*:]*+|(?:- )?\*\*|#+|-")
+OPENING_TOKENS = re.compile(rf"\A(?:\s*+{TOKEN})++")
+CLOSING_TOKEN = re.compile(rf"(?m){TOKEN}(?=[ \t]*+(?:$|{TOKEN}))")
 
 
 def drop_debris(reply: str) -> str:
     """Remove what is not the reply: private reasoning, chat-template tokens, a piece of the stop sequence."""
     text = drop_thinking(reply.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff"))
-    text = re.sub(rf"\A(?:\s*+{TOKEN})++", "", text)
-    text = re.split(rf"(?m){TOKEN}(?=[ \t]*+(?:$|{TOKEN}))", text, maxsplit=1)[0].strip()
+    text = OPENING_TOKENS.sub("", text)
+    text = CLOSING_TOKEN.split(text, maxsplit=1)[0].strip()
     body, _, last_line = text.rpartition("\n")
     next_number = re.match(r"\d[.)] ", body) and re.fullmatch(r"\d[.)]", last_line)
     if body and (STOP_PIECE.fullmatch(last_line.strip()) or next_number):
@@ -23,6 +25,8 @@ def drop_debris(reply: str) -> str:
 
 def drop_thinking(text: str) -> str:
     """Remove <think> blocks. One that never closes takes the rest of the reply with it."""
+    if "think" not in text.lower():
+        return text
     step = next((m.start() for m in find_labels(text) if kind(m) in ("action", "answer")), len(text))
     closed = re.search(r"</think(?:ing)?>", text)
     anywhere = re.search(r"<think(?:ing)?>", text[: min(step, closed.start())]) if closed else None

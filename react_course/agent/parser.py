@@ -12,7 +12,7 @@ from typing import Any
 
 from react_course.agent.buried import unfold
 from react_course.agent.debris import drop_debris
-from react_course.agent.sections import SPELLINGS, Section, split_sections
+from react_course.agent.sections import SPELLINGS, Section, count_fences, split_sections
 from react_course.agent.values import read_input, split_call, unquote
 
 
@@ -91,7 +91,8 @@ def first_step(sections: list[Section]) -> Decision:
 def read_answer(thought: str, section: Section) -> Decision:
     """An answer is kept as written, but for the end of a fence that is around the whole reply."""
     answer = section.text
-    if section.fenced and answer.count("```") % 2:
+    stray = answer.endswith("\n```") and count_fences(answer) % 2  # the fence was opened in the prompt
+    if stray or (section.fenced and answer.count("```") % 2):
         answer = answer.rpartition("```")[0].strip()
     if not answer.strip("*`\"' \n"):
         return FormatError("Your Final Answer was empty.")

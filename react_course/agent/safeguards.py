@@ -14,6 +14,10 @@ from react_course.agent.worker import Worker
 STOP = ["\nObservation:"]
 Approver = Callable[[str, ToolInput], bool]
 
+DISGUISE = re.compile(r"(?<=[A-Za-z ])[\u200b-\u200d\u2060\ufeff]+")  # invisible characters inside a word
+ANY_LABEL = re.compile(rf"(?i)(?<![a-z])(?P<name>{NAMES}|answer)(?P<tail>{TAIL})[:：]")
+ANY_TOKEN = re.compile(rf"{TOKEN}|</?(?:think|tool_)\w{{0,20}}>")
+
 
 def ask_the_user(tool: str, given: ToolInput) -> bool:
     """Ask at the keyboard. Where there is nobody to ask, the answer is no."""
@@ -88,14 +92,10 @@ def shorten(observation: str, limit: int | None) -> str:
 
 def defuse(result: str) -> str:
     """Keep a tool's result from forging the format: no labels of ours, and no chat-template tokens."""
-    result = re.sub(r"(?<=[A-Za-z ])[\u200b-\u200d\u2060\ufeff]+", "", result)  # invisible, so a disguise
-    result = re.sub(
-        rf"(?i)(?<![a-z])(?P<name>{NAMES}|answer)(?P<tail>{TAIL})[:：]", r"(\g<name>)\g<tail>", result
-    )
-    result = LABEL.sub(
-        lambda heading: f"({heading[0]})" if re.search("[#*]", heading[0]) else heading[0], result
-    )
-    return re.sub(rf"{TOKEN}|</?(?:think|tool_)\w{{0,20}}>", lambda token: f"‹{token[0][1:-1]}›", result)
+    result = DISGUISE.sub("", result)
+    result = ANY_LABEL.sub(r"(\g<name>)\g<tail>", result)
+    result = LABEL.sub(lambda line: f"({line[0]})" if re.search("[#*]", line[0]) else line[0], result)
+    return ANY_TOKEN.sub(lambda token: f"‹{token[0][1:-1]}›", result)
 
 
 def action_key(tool: str, given: ToolInput) -> tuple[str, str]:

@@ -26,6 +26,9 @@ LABEL = re.compile(rf"(?im)^(?P<margin>{MARGIN})(?:{NAMES})(?P<tail>{TAIL})(?P<c
 INPUT_LABEL = rf"\*{{0,2}}(?i:{SPELLINGS['input']})"
 WHOLE_ACTION = rf"\*{{0,2}}(?i:action|tool){TAIL}[:：][ *]{{0,4}}[^\s:]{{1,80}}[\s|]{{1,8}}{INPUT_LABEL}"
 
+# A blank line, a rule, or a heading that counts the steps. A bare "Step 2" could be an input.
+DIVIDER = re.compile(r"(?i)|[-=*_]{3,}|[*=\[ -]*+(?:step|iteration) \d++[:*=\] -]++|#++[* ]*+step \d.*")
+
 # A chat template's marker, such as <|im_end|>.
 TOKEN = r"(?:<[|｜][^<>\n]{1,40}[|｜]>|</s>|<eos>|<\w{1,8}_of_turn>|\[/?INST\])"
 
@@ -49,7 +52,7 @@ def split_sections(text: str) -> list[Section]:
             in_example = inside == "answer" and (in_example or introduced)
             if (fences - fences_before) % 2 or in_example or belongs_to(current, match):
                 continue
-        sections.append(make_section(current, drop_rule(text[start:seen]), fences_before))
+        sections.append(make_section(current, drop_divider(text[start:seen]), fences_before))
         current, start, fences_before = match, match.end(), fences
     return [*sections, make_section(current, text[start:], fences_before)]
 
@@ -60,13 +63,14 @@ def find_labels(text: str) -> Iterator[re.Match[str]]:
 
 
 def kind(match: re.Match[str]) -> str:
-    return next(label for label in SPELLINGS if match[label])
+    return next(filter(match.group, SPELLINGS))
 
 
 def count_fences(text: str) -> int:
     """How many lines open or close a code block. Backticks in the middle of a sentence do neither."""
-    lines = (line for line in text.split("\n") if "```" in line)
-    edges = (line for line in lines if re.search(r"(?:^|[:：])[ \t*]*+```|```\w*+\s*+$", line))
+    if "```" not in text:
+        return 0
+    edges = (line for line in text.split("\n") if re.search(r"(?:^|[:：])[ \t*]*+```|```\w*+\s*+$", line))
     return sum(len(re.findall(r"`{3,}", line)) % 2 for line in edges)
 
 
@@ -87,10 +91,12 @@ def belongs_to(current: re.Match[str], match: re.Match[str]) -> bool:
     return not starts_action and kind(match) not in ("question", "thought", "answer")
 
 
-def drop_rule(text: str) -> str:
-    """Remove a line such as --- that only divides one section from the next."""
-    body, _, last_line = text.rstrip().rpartition("\n")
-    return body if re.fullmatch(r"[-=*_]{3,}", last_line.strip()) else text
+def drop_divider(text: str) -> str:
+    """Remove last lines, such as --- or `Step 2:`, that only divide one section from the next."""
+    lines = text.split("\n")
+    while len(lines) > 1 and DIVIDER.fullmatch(lines[-1].strip()):
+        lines.pop()
+    return "\n".join(lines)
 
 
 def make_section(match: re.Match[str] | None, text: str, fences_before: int) -> Section:

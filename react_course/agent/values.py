@@ -2,25 +2,21 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 QUOTES = {'"""': '"""', '"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "«": "»", "「": "」"}
 BRACKETS = {"(": ")", "[": "]"}
+FENCE_LINE = re.compile(r"\n[ \t]*+```")
 
 
 def read_input(text: str) -> str | dict[str, Any]:
     """A JSON object if the text starts with one, and otherwise the text without its wrapping."""
-    text = unfence(text) if text.startswith("```") else unquote(re.split(r"\n[ \t]*+```", text)[0].strip())
-    found = leading_json(text.lstrip("`"))
-    return found if isinstance(found, dict) else text
-
-
-def leading_json(text: str) -> Any:
-    """The JSON value that the text starts with, or None. NaN and Infinity are not JSON."""
-    try:
-        return json.JSONDecoder(parse_constant=int).raw_decode(text)[0]
-    except (ValueError, RecursionError):
-        return None
+    text = unfence(text) if text.startswith("```") else unquote(FENCE_LINE.split(text)[0].strip())
+    if (bare := text.lstrip("`")).startswith("{"):
+        with suppress(ValueError, RecursionError):
+            return json.JSONDecoder(parse_constant=int).raw_decode(bare)[0]  # int refuses NaN and Infinity
+    return text
 
 
 def unfence(text: str) -> str:
@@ -32,7 +28,7 @@ def unfence(text: str) -> str:
 def unquote(text: str) -> str:
     """Remove one pair of quotes, if it wraps the whole text: `"a" or "b"` keeps all four."""
     for left, right in QUOTES.items():
-        if len(text) >= 2 * len(left) and text.startswith(left) and text.endswith(right):
+        if text.startswith(left) and text.endswith(right) and len(text) >= 2 * len(left):
             inside = text[len(left) : -len(right)]
             if left == '"' and re.fullmatch(r'(?:[^"\\]|\\")*+', inside):
                 return inside.replace('\\"', '"').strip()
