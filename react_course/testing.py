@@ -24,7 +24,7 @@ def closed_url() -> str:
 @contextmanager
 def isolated(**variables: str) -> Iterator[Path]:
     """No settings, keys, model, progress or internet; a stand-in for Open-Meteo. Yields a scratch folder."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, stand_in() as server:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, stand_in():
         nowhere = closed_url()
         environment = {name: value for name, value in os.environ.items() if not PERSONAL.search(name)}
         environment |= {
@@ -37,5 +37,5 @@ def isolated(**variables: str) -> Iterator[Path]:
             "NO_PROXY": "127.0.0.1,localhost",
             "LITELLM_MODE": "PRODUCTION",  # or litellm reads keys from a .env file
         }
-        with patch.dict(os.environ, environment | server.environment | variables, clear=True):
+        with patch.dict(os.environ, environment | variables, clear=True):
             yield Path(scratch)

@@ -1,12 +1,10 @@
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, unquote, urlsplit
 from uuid import uuid4
 
 import pytest
 
 from react_course.agent.errors import RunStopped, ToolError
+from react_course.json_server import JsonHandler, json_server
 from react_course.testing import closed_url
 from react_course.tools.samples import sample_data
 from react_course.tools.wikipedia import search
@@ -36,32 +34,26 @@ SUMMARIES = {
 }
 
 
-class Wikipedia(BaseHTTPRequestHandler):
+class Wikipedia(JsonHandler):
     def do_GET(self):
         url = urlsplit(self.path)
         self.server.agents.append(self.headers["User-Agent"])
         query = parse_qs(url.query).get("q", [""])[0]
         if url.path.endswith("/w/rest.php/v1/search/page"):
-            body = json.dumps({"pages": SEARCHES.get(query, [])})
+            body = {"pages": SEARCHES.get(query, [])}
         else:
-            body = json.dumps(SUMMARIES[unquote(url.path.rpartition("/")[2])])
-        self.send_response(int(query) if query.isdigit() else 200)
-        self.end_headers()
-        self.wfile.write(b"plain text" if query.isdigit() else body.encode())
-
-    def log_message(self, *args):
-        pass
+            body = SUMMARIES[unquote(url.path.rpartition("/")[2])]
+        status, body = (int(query), b"plain text") if query.isdigit() else (200, body)
+        self.reply(status, body)
 
 
 @pytest.fixture
 def wikipedia(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Wikipedia) as server:
+    with json_server(Wikipedia) as server:
         server.agents = []
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         # A path of its own keeps each test clear of replies cached for an earlier server on the same port.
-        monkeypatch.setenv("WIKIPEDIA_URL", f"http://127.0.0.1:{server.server_port}/{uuid4().hex}/")
+        monkeypatch.setenv("WIKIPEDIA_URL", f"{server.url}/{uuid4().hex}/")
         yield server
-        server.shutdown()
 
 
 def test_gives_the_summary_the_passage_and_the_credit(wikipedia, monkeypatch):

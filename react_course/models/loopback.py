@@ -2,7 +2,6 @@
 
 import json
 import secrets
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -31,11 +30,11 @@ def completion(model: Model, request: dict[str, Any]) -> dict[str, Any]:
 @contextmanager
 def model_server(model: ModelFunction) -> Iterator[Server]:
     """Serve the model on a free loopback port until the block ends. Clients need its `url` and `key`."""
-    from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+    from react_course.json_server import JsonHandler, json_server
 
     key = secrets.token_urlsafe()
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(JsonHandler):
         def do_POST(self) -> None:
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             if not secrets.compare_digest(
@@ -47,18 +46,5 @@ def model_server(model: ModelFunction) -> Iterator[Server]:
             except Exception as error:
                 self.reply(400, {"error": {"message": f"{type(error).__name__}: {error}"}})
 
-        def reply(self, status: int, body: dict[str, Any]) -> None:
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps(body).encode())
-
-        def log_message(self, format: str, *args: Any) -> None:
-            """Keep quiet."""
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        try:
-            yield Server(f"http://127.0.0.1:{server.server_port}", key)
-        finally:
-            server.shutdown()
+    with json_server(Handler) as server:
+        yield Server(server.url, key)
