@@ -1,7 +1,6 @@
 """Check that a machine is ready for the course: `setup_check()` in a notebook, or `react-course doctor`."""
 
 import argparse
-import os
 import shutil
 import textwrap
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from react_course.agent.errors import ExplainedError
 from react_course.folders import cache_folder
-from react_course.models import get_model
+from react_course.models import chosen_name, get_model
 from react_course.models.recorded import RECORDINGS, all_recordings
 from react_course.notebook.live import ENABLE_LOCAL, has_local_model, weather_is_live
 from react_course.notebook.progress_file import update
@@ -77,12 +76,8 @@ def room() -> Finding:
     return Finding("ok", f"{has}, enough for the local model.")
 
 
-def model_name() -> str:
-    return os.environ.get("REACT_MODEL", "").strip() or "recorded"
-
-
 def chosen_model() -> Finding:
-    name = model_name()
+    name = chosen_name()
     if name.lower() == "local" and not has_local_model():  # get_model would start the download
         return Finding("note", "local, which will be downloaded when it is first used.")
     model = get_model(name)
@@ -130,7 +125,7 @@ def report(network: bool, hardware: bool) -> bool:
         checks["Room"] = room
     if network and not using_samples():
         checks |= {"Open-Meteo": open_meteo, "Wikipedia": wikipedia}
-    if network and model_name().lower() not in ("recorded", "practice", "local"):
+    if network and chosen_name().lower() not in ("recorded", "practice", "local"):
         checks["Model's reply"] = model_reply
     ready = True
     for name, check in checks.items():

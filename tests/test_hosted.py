@@ -3,12 +3,12 @@
 import json
 import threading
 import traceback
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from react_course.agent.errors import RunStopped
 from react_course.agent.loop import run_agent
+from react_course.json_server import JsonHandler, json_server
 from react_course.models import get_model, hosted
 from react_course.models.hosted import HostedModel
 from react_course.testing import closed_url
@@ -33,33 +33,22 @@ def fails(status, message):
     return status, {"error": {"message": message, "type": "invalid_request_error"}}
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(JsonHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
         self.server.keys.append(self.headers["Authorization"] or self.headers["x-api-key"])
         status, body = self.server.answer(request)
-        data = json.dumps({"model": request.get("model"), **body}).encode()
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(data)))
-        self.end_headers()
-        self.wfile.write(data)
-
-    def log_message(self, *args):
-        pass
+        self.reply(status, {"model": request.get("model"), **body})
 
 
 @pytest.fixture
 def provider(monkeypatch):
     monkeypatch.setattr(hosted, "RETRY_WAITS", (0, 0))
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with json_server(Handler) as server:
         server.requests, server.keys, server.answer = [], [], lambda request: says("Hi")
-        server.url = f"http://127.0.0.1:{server.server_port}"
         server.model = lambda name="openai/stand-in": HostedModel(name, api_base=server.url, api_key=KEY)
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
-        server.shutdown()
 
 
 def in_turn(*answers):
@@ -152,7 +141,7 @@ def test_a_missing_key_is_named(monkeypatch, maker, value):
 
 
 def test_a_mistyped_name_lists_the_choices():
-    assert "no model called 'locl'. Use local" in failure(get_model("locl"))
+    assert "no model called 'smollm'. Use local" in failure(get_model("smollm"))
 
 
 @pytest.mark.parametrize("pasted", [KEY, f"{KEY}\n", f' "{KEY}"\r\n'])

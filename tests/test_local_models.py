@@ -5,7 +5,9 @@ import json
 import pytest
 
 from helpers import RunStopped, ask_weather, get_model
-from react_course.models import weights
+from react_course.agent.model import FunctionModel
+from react_course.json_server import JsonHandler, json_server
+from react_course.models import recorded, weights
 from react_course.models.engine import digest
 from react_course.models.local import as_request
 from react_course.models.recorded import RecordedModel
@@ -26,6 +28,58 @@ def test_a_recording_answers_its_own_request_and_no_other(tmp_path):
     for messages, options in [([{"role": "user", "content": "Hello!"}], {}), (HELLO, {"stop": ["x"]})]:
         with pytest.raises(RunStopped, match=r'get_model\("local"\)'):
             model(messages, **options)
+
+
+def test_recording_keeps_each_request_once_and_survives_an_interrupted_line(tmp_path, monkeypatch):
+    made_up = json.dumps({"request": digest(as_request(HELLO, {})), "text": "Hi", "details": {}}) + "\n"
+    earlier = '{"request": "another"}\n'
+    (tmp_path / "a.jsonl").write_text(made_up)
+    (tmp_path / "b.jsonl").write_text(earlier + '{"interrup')
+    monkeypatch.setenv("REACT_RECORD", "b")
+    assert [RecordedModel(tmp_path)(HELLO) for _ in range(3)] == ["Hi"] * 3
+    assert (tmp_path / "b.jsonl").read_text() == earlier + made_up
+
+
+def test_a_new_reply_is_asked_for_once_and_a_fresh_recording_ignores_other_files(tmp_path, monkeypatch):
+    replies = iter(["first", "second"])
+
+    class Local(FunctionModel):
+        server = None
+
+    monkeypatch.setattr(recorded, "LocalModel", lambda: Local(lambda messages: next(replies)))
+    monkeypatch.setattr(recorded, "weights_path", lambda: tmp_path)
+    for name, fresh, expected in [("a", "", "first"), ("b", "1", "second")]:
+        monkeypatch.setenv("REACT_RECORD", name)
+        monkeypatch.setenv("REACT_RECORD_FRESH", fresh)
+        assert [RecordedModel(tmp_path)(HELLO) for _ in range(2)] == [expected] * 2
+        assert json.loads((tmp_path / f"{name}.jsonl").read_bytes())["text"] == expected
+
+
+@pytest.mark.parametrize(
+    "typed, meant", [("practise", "practice"), ("Recored", "recorded"), ("locl:a", "local")]
+)
+def test_a_misspelt_model_is_not_taken_for_a_hosted_one(typed, meant):
+    with pytest.raises(RunStopped, match=f"Did you mean '{meant}'"):
+        get_model(typed)
+
+
+@pytest.mark.parametrize(
+    "status, body, advice",
+    [
+        (401, b"Unauthorized", "REACT_MODEL_KEY"),
+        (404, {"detail": "Not Found"}, "Check the address"),
+        (200, b"<html>", "Check the address"),
+        (400, {"error": {"message": "too long"}}, "refused the request: too long"),
+    ],
+)
+def test_a_servers_refusal_is_explained(status, body, advice):
+    class Handler(JsonHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.reply(status, body)
+
+    with json_server(Handler) as server, pytest.raises(RunStopped, match=advice):
+        get_model(f"local:{server.url}")(HELLO)
 
 
 def test_an_interrupted_conversion_leaves_no_model_and_the_next_try_finishes(monkeypatch, empty_cache):

@@ -1,9 +1,16 @@
 """The models that the course can run on, chosen by name."""
 
 import os
+from difflib import get_close_matches
 from typing import Any
 
+from react_course.agent.errors import RunStopped
 from react_course.agent.model import Model
+
+
+def chosen_name(default: str = "recorded") -> str:
+    """The model that REACT_MODEL names, for the whole course."""
+    return os.environ.get("REACT_MODEL", "").strip() or default
 
 
 def get_model(name: str | None = None, **settings: Any) -> Model:
@@ -14,7 +21,7 @@ def get_model(name: str | None = None, **settings: Any) -> Model:
     practice         rules, not a language model
     anything else    a litellm model id, which may take settings such as api_base
     """
-    name = (name or os.environ.get("REACT_MODEL", "")).strip() or "recorded"
+    name = (name or "").strip() or chosen_name()
     kind, _, where = name.partition(":")
     if name.lower() == "recorded":
         from react_course.models.recorded import RecordedModel
@@ -28,6 +35,8 @@ def get_model(name: str | None = None, **settings: Any) -> Model:
         from react_course.models.practice import PracticeModel
 
         return PracticeModel(**settings)
+    if meant := get_close_matches(kind.lower(), ("recorded", "local", "practice"), cutoff=0.8):
+        raise RunStopped(f"There is no model called {name!r}. Did you mean {meant[0]!r}?")
     from react_course.models.hosted import HostedModel
 
     return HostedModel(name, **settings)

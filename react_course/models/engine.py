@@ -30,24 +30,23 @@ class Server:
     def post(self, path: str, body: dict[str, Any], timeout: float | None = None) -> Any:
         import requests
 
-        with requests.Session() as session:
-            session.trust_env = False  # a proxy for the internet cannot reach this server
-            try:
-                address, headers = (
-                    self.url.removesuffix("/v1") + path,
-                    {"Authorization": f"Bearer {self.key}"},
-                )
+        address, headers = self.url.removesuffix("/v1") + path, {"Authorization": f"Bearer {self.key}"}
+        try:
+            with requests.Session() as session:
+                session.trust_env = False  # a proxy for the internet cannot reach this server
                 response = session.post(address, json=body, headers=headers, timeout=timeout)
-                reply = response.json()
-            except requests.RequestException as error:
-                raise RunStopped(
-                    f"The model server at {self.url} gave no reply ({type(error).__name__})."
-                ) from None
+        except requests.RequestException as error:
+            problem = type(error).__name__
+            raise RunStopped(f"The model server at {self.url} gave no reply ({problem}).") from None
         if response.status_code == 401:
             raise RunStopped("The model server refused the key. Set REACT_MODEL_KEY to the one it printed.")
-        if not response.ok:
-            raise RunStopped(f"The model server refused the request: {reply['error']['message'][:200]}")
-        return reply
+        try:
+            if response.ok:
+                return response.json()
+            problem = response.json()["error"]["message"][:200]
+        except (ValueError, LookupError, TypeError):
+            raise RunStopped(f"{self.url} did not reply as a model server does. Check the address.") from None
+        raise RunStopped(f"The model server refused the request: {problem}")
 
     def chat(self, request: dict[str, Any], shared: int, timeout: float | None) -> Any:
         return self.post("/v1/chat/completions", request, timeout)

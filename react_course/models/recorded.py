@@ -16,13 +16,14 @@ from react_course.models.weights import MODEL_NAME, weights_path
 
 RECORDINGS = Path(__file__).parent / "recordings"
 UNRECORDED = (
-    "This exact request was never recorded. To get a new reply from the real model, run "
-    'model = get_model("local") once: it downloads 3.4 GB.'
+    "This exact request was never recorded. Undo your change and run the cells from there again, or run "
+    'get_model("local") once (a 3.4 GB download), and the real model will answer whatever is not recorded.'
 )
 
 Recording = dict[str, Any]
 
 
+@cache
 def read_recordings(path: Path) -> dict[str, Recording]:
     """A file's recordings by request. A last line with no end was interrupted, and does not count."""
     lines = path.read_bytes().split(b"\n")[:-1] if path.exists() else []
@@ -32,6 +33,16 @@ def read_recordings(path: Path) -> dict[str, Recording]:
 @cache
 def all_recordings(folder: Path) -> dict[str, Recording]:
     return {key: r for path in sorted(folder.glob("*.jsonl")) for key, r in read_recordings(path).items()}
+
+
+def keep(recording: Recording, path: Path) -> None:
+    """Add a recording to a file, in place of any line that was interrupted."""
+    with path.open("a+b") as file:
+        file.seek(0)
+        if interrupted := file.read().rpartition(b"\n")[2]:
+            file.truncate(file.tell() - len(interrupted))
+        file.write(json.dumps(recording, ensure_ascii=False).encode() + b"\n")
+    read_recordings(path)[recording["request"]] = recording
 
 
 class RecordedModel(Model):
@@ -49,11 +60,12 @@ class RecordedModel(Model):
         self.folder = folder
 
     def __call__(self, messages: list[Message], **options: Any) -> Reply:
-        key, known = digest(as_request(messages, options)), all_recordings(self.folder)
-        name = os.environ.get("REACT_RECORD")
-        if os.environ.get("REACT_RECORD_FRESH"):
-            known = read_recordings(self.folder / f"{name}.jsonl")
-        if key not in known:
+        key = digest(as_request(messages, options))
+        name, fresh = os.environ.get("REACT_RECORD"), os.environ.get("REACT_RECORD_FRESH")
+        own_file = self.folder / f"{name}.jsonl"
+        known = read_recordings(own_file) if fresh else all_recordings(self.folder)
+        recording = known.get(key)
+        if recording is None:
             if not weights_path().exists():
                 raise RunStopped(UNRECORDED, "not_recorded")
             local = LocalModel()
@@ -63,7 +75,7 @@ class RecordedModel(Model):
             if not name:
                 reply.author = f"{local.label} (not a recording)"
                 return reply
-            known[key] = {
+            recording = {
                 "request": key,
                 "model": weights_path().stem,
                 "date": date.today().isoformat(),
@@ -71,7 +83,7 @@ class RecordedModel(Model):
                 "text": str(reply),
                 "details": vars(reply) | {"seconds": round(time.perf_counter() - began, 1)},
             }
-        if name and key not in read_recordings(path := self.folder / f"{name}.jsonl"):
-            with path.open("ab") as file:
-                file.write(json.dumps(known[key], ensure_ascii=False).encode() + b"\n")
-        return Reply(known[key]["text"], **known[key]["details"])
+        if name and key not in read_recordings(own_file):
+            keep(recording, own_file)
+        known[key] = recording
+        return Reply(recording["text"], **recording["details"])
