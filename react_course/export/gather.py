@@ -10,10 +10,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from react_course.classroom.excerpts import names_defined
+from react_course.classroom.excerpts import DEFINITIONS
 from react_course.export.data import assignment
 from react_course.export.pieces import IMPORT, YOURS, CannotExport, Piece, dotted
-from react_course.notebook.definitions import names_used
+from react_course.notebook.definitions import names_made, names_used
 
 
 def in_course(module: str) -> bool:
@@ -29,6 +29,10 @@ def in_library(module: str) -> bool:
 @cache
 def statements_of(module: str) -> list[ast.stmt]:
     return ast.parse(inspect.getsource(sys.modules[module])).body
+
+
+def defines(node: ast.stmt, name: str) -> bool:
+    return isinstance(node, DEFINITIONS) and name in names_made(node)
 
 
 def with_comments(node: ast.stmt, lines: list[str]) -> str:
@@ -71,7 +75,7 @@ class Gatherer:
                 if in_course(origin := node.module or ""):
                     return self.of_course(origin, name)
                 return self.library(f"from {origin} import {name}", name)
-            if name not in names_defined(node):
+            if not defines(node, name):
                 continue
             if (module, name) in self.pieces:
                 return self.pieces[module, name]
@@ -109,7 +113,7 @@ class Gatherer:
             return self.of_definition(name, value)
         for module in sorted(filter(in_course, list(sys.modules))):
             shared = vars(sys.modules[module]).get(name, self) is value and not isinstance(value, int | None)
-            if shared and any(name in names_defined(node) for node in statements_of(module)):
+            if shared and any(defines(node, name) for node in statements_of(module)):
                 return self.of_course(module, name)
         key = id(value) if isinstance(value, list | dict | set) else (name, id(value))
         if key not in self.pieces:
