@@ -36,8 +36,8 @@ def run(args: argparse.Namespace) -> None:
     def attempt(question: Question) -> Result:
         return score_run(question, METHODS[args.method](question, model))
 
-    with stand_in():
-        results = [ledger.result(who, q.text, partial(attempt, q)) for q in tqdm(questions, unit="question")]
+    with stand_in(), tqdm(questions, unit="question", disable=None) as asked:
+        results = [ledger.result(who, q.text, partial(attempt, q)) for q in asked]
 
     print(f"Model: {model.label}. Method: {args.method}. Half: {args.half}. The weather is sample data.")
     for result in results:

@@ -1,14 +1,15 @@
 """The options that `ask` and `serve` share."""
 
 import argparse
-import os
+
+from react_course.models import chosen_name
 
 
 def add_agent_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         metavar="NAME",
-        default=os.environ.get("REACT_MODEL", "").strip() or "local",
+        default=chosen_name("local"),
         help="local, practice, or a litellm model id (default: REACT_MODEL, or else local)",
     )
     parser.add_argument("--offline", action="store_true", help="use sample weather in place of Open-Meteo")

@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> None:
         grader = Grader(sandbox, limits, journal, chosen or list(course_lessons()))
         # ZeroMQ cannot use the event loop that Windows has by default.
         with (
-            tqdm(total=len(roster), desc="Grading", unit="student") as bar,
+            tqdm(total=len(roster), desc="Grading", unit="student", disable=None) as bar,
             asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner,
         ):
             records = runner.run(grader.records(roster, args.jobs or default_jobs(args.memory), bar.update))
