@@ -42,7 +42,7 @@ def test_harder_replies_are_never_misread():
     "divider", ["---", "Step 2:", "**Iteration 2**", "[Step 2]", "--- Step 2 ---", "---\n\n## Step 2: Add up"]
 )
 def test_what_divides_two_steps_belongs_to_neither(divider):
-    assert parse(f"Action: a\nAction Input: b\n\n{divider}\nThought: next") == Action("", "a", "b")
+    assert parse(f"{divider}\nAction: a\nAction Input: b\n\n{divider}\nThought: next") == Action("", "a", "b")
 
 
 @pytest.mark.parametrize(

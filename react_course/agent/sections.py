@@ -102,7 +102,7 @@ def drop_divider(text: str) -> str:
 def make_section(match: re.Match[str] | None, text: str, fences_before: int) -> Section:
     """The text after a label, without the end of any bold that began before the label."""
     if match is None:
-        return Section("thought", text.strip())
+        return Section("thought", "" if DIVIDER.fullmatch(text.strip()) else text.strip())
     bold = re.search(r"\*\*+|__|[*_]$", match["margin"])
     if bold and (mark := bold[0]) not in match["tail"]:
         line, newline, rest = text.partition("\n")
