@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from react_course.classroom.excerpts import DEFINITIONS
+from react_course.classroom.excerpts import DEFINITIONS, with_comments
 from react_course.export.data import assignment
 from react_course.export.pieces import IMPORT, YOURS, CannotExport, Piece, dotted
 from react_course.notebook.definitions import names_made, names_used
@@ -33,14 +33,6 @@ def statements_of(module: str) -> list[ast.stmt]:
 
 def defines(node: ast.stmt, name: str) -> bool:
     return isinstance(node, DEFINITIONS) and name in names_made(node)
-
-
-def with_comments(node: ast.stmt, lines: list[str]) -> str:
-    """A statement's source, with its decorators and the comments just above it."""
-    start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
-    while start and lines[start - 1].startswith("#"):
-        start -= 1
-    return "".join(lines[start : node.end_lineno]).rstrip()
 
 
 def class_source(kind: type) -> str:
