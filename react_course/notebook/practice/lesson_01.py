@@ -145,6 +145,7 @@ def add_step(t: Trial, answer: Answer) -> None:
         "kept_the_mark": ('.rstrip("?")', ""),
         "never_finishes": ("messages[-1]", "messages[1]"),
         "ignored_the_tool": ("{result}", "6"),
+        "kept_the_label": ("{result}", "Observation: {result}"),
     },
 )
 def be_the_model(t: Trial, answer: Answer) -> None:

@@ -69,6 +69,7 @@ def by_name(t: Trial, answer: Answer) -> None:
         "ignored_the_error": ("{name}", "get_weather"),
         "gave_up": ('last.startswith("Observation: Error:")', "False"),
         "ignored_the_result": ('last.removeprefix("Observation: ")', '"Sunny."'),
+        "kept_the_label": ('.removeprefix("Observation: ")', ""),
     },
 )
 def follow_the_error(t: Trial, answer: Answer) -> None:
@@ -89,9 +90,12 @@ def follow_the_error(t: Trial, answer: Answer) -> None:
         t.require((step.tool, step.input) == (name, "Oslo"), "ignored_the_error", advice, expected=wanted)
         t.given(f"a last message of: Observation: {result}")
         step = parse(t.call(answer, messages + exchange(reply, result)))
-        told = isinstance(step, FinalAnswer) and result in step.answer
+        told = step.answer if isinstance(step, FinalAnswer) else ""
         advice = "This observation is the result. Give it as the final answer."
-        t.require(told, "ignored_the_result", advice, expected=f"Final Answer: {result}")
+        wanted = f"Final Answer: {result}"
+        t.require(result in told, "ignored_the_result", advice, expected=wanted)
+        advice = "`Observation:` is the program's label, and no part of the result. Leave it out."
+        t.require("Observation" not in told, "kept_the_label", advice, expected=wanted)
 
 
 @exercise(
