@@ -76,3 +76,11 @@ def test_the_table_counts_what_was_passed(capsys):
     remember("exercises", exercises[1].id, False)
     progress()
     assert f"exercises 1 of {len(exercises)}" in capsys.readouterr().out
+
+
+def test_the_first_quiz_shows_in_the_table_and_the_next_step_is_lesson_01(capsys):
+    remember("quizzes", catalog.questions("00")[0].id, True)
+    progress()
+    shown = capsys.readouterr().out
+    assert "00 Start here: quizzes 1 of" in shown
+    assert "Next: start [lesson 01" in shown

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from react_course.agent.errors import ExplainedError
 from react_course.agent.model import Model
-from react_course.models import get_model
+from react_course.models import chosen_name, get_model
 from react_course.models.weights import SIZES, weights_path
 from react_course.tools.open_meteo import FORECAST_URL, GEOCODING_URL, fetch_forecast, find_place
 from react_course.tools.samples import SAMPLE_WEATHER, using_samples
@@ -23,7 +23,7 @@ def has_local_model() -> bool:
 
 def live_model() -> Model:
     """A model for questions that no recording covers: the chosen one, the local one, or else practice."""
-    if os.environ.get("REACT_MODEL", "").strip().lower() not in ("", "recorded"):
+    if chosen_name().lower() != "recorded":
         return get_model()
     if has_local_model():
         return get_model("local")

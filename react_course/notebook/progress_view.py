@@ -59,7 +59,6 @@ def standings(saved: dict[str, Any]) -> list[Standing]:
             Tally([item.id for item in catalog.exercises(number)], saved["exercises"]),
         )
         for number, notebook in catalog.notebooks("notebooks").items()
-        if number != "00"
     ]
 
 
@@ -92,7 +91,7 @@ def progress() -> None:
         display_html(card("ask", "Your progress", from_markdown(advice)), advice)
         return
     lessons = standings(saved)
-    advice = f"{note}\n\n{next_step(lessons)}".strip()
+    advice = f"{note}\n\n{next_step(lessons[1:])}".strip()  # nobody is sent back to lesson 00's tour
     table = table_row("th", "Lesson", "Quizzes", "Exercises") + "".join(
         table_row("td", lesson.title, lesson.quizzes.as_html(), lesson.exercises.as_html())
         for lesson in lessons

@@ -22,7 +22,7 @@ TEMPLATE = "Thought: \nAction: \nAction Input: "
 class Typist(Model):
     """Gives the replies typed so far, then stops the run to wait for another."""
 
-    label = "you"
+    label = "played by you"
 
     def __init__(self, replies: list[str]) -> None:
         self.replies = iter(replies)

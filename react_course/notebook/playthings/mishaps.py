@@ -82,6 +82,7 @@ def vary(tool: str) -> Callable[[list[Message]], str]:
 @dataclass(frozen=True)
 class Mishap:
     switches: list[str]  # those that it takes, in order, to see all that can go wrong
+    watch: str  # what changes when they are off, which may be only a number in the small print
     script: list[Line]
     tool: Callable[[str], str] = price_lookup
 
@@ -89,23 +90,51 @@ class Mishap:
 MISHAPS = {
     "The model invents an observation": Mishap(
         ["stop_sequence", "cut_observation"],
+        "step 1's tokens, and then the price in the answer",
         [f"{act('price_lookup')}\nObservation: poha costs 5 rupees per kg", believe("Observation:")],
     ),
     "The model names a tool that does not exist": Mishap(
-        ["catch_errors"], [act("find_price"), act("price_lookup"), report]
+        ["catch_errors"],
+        "whether the model gets a second try",
+        [act("find_price"), act("price_lookup"), report],
     ),
     "The model ignores the format": Mishap(
-        ["format_reminder"], ["Let me look that up for you!", act("price_lookup"), report]
+        ["format_reminder"],
+        "what the first observation tells the model",
+        ["Let me look that up for you!", act("price_lookup"), report],
     ),
-    "The model repeats itself": Mishap(["max_repeats"], [act("price_lookup")]),
-    "The model never finishes": Mishap(["max_steps", "max_tokens"], [vary("price_lookup")]),
-    "A tool is slow": Mishap(["tool_timeout"], [act("phone_shop"), report], phone_shop),
-    "The whole run is slow": Mishap(["max_seconds"], [*[vary("phone_shop")] * 3, report], phone_shop),
-    "A tool returns far too much": Mishap(["max_observation"], [act("catalogue"), report], catalogue),
+    "The model repeats itself": Mishap(
+        ["max_repeats"], "how often the tool runs, and why the run stops", [act("price_lookup")]
+    ),
+    "The model never finishes": Mishap(
+        ["max_steps", "max_tokens"],
+        "the last line: which limit stops the run, and at what cost",
+        [vary("price_lookup")],
+    ),
+    "A tool is slow": Mishap(
+        ["tool_timeout"],
+        "the observation, and how long you wait for it",
+        [act("phone_shop"), report],
+        phone_shop,
+    ),
+    "The whole run is slow": Mishap(
+        ["max_seconds"],
+        "how long the run takes, and how it ends",
+        [*[vary("phone_shop")] * 3, report],
+        phone_shop,
+    ),
+    "A tool returns far too much": Mishap(
+        ["max_observation"], "the observation, and step 2's tokens", [act("catalogue"), report], catalogue
+    ),
     "A tool's result forges a label": Mishap(
-        ["defuse_results"], [act("reviews"), believe("Final Answer:")], reviews
+        ["defuse_results"],
+        "the label in the observation, and the answer",
+        [act("reviews"), believe("Final Answer:")],
+        reviews,
     ),
-    "The model spends your money": Mishap(["approve"], [act("order", "100 kg of poha"), report], order),
+    "The model spends your money": Mishap(
+        ["approve"], "whether the order is placed", [act("order", "100 kg of poha"), report], order
+    ),
 }
 
 

@@ -31,7 +31,8 @@ def safeguard_switches() -> None:
 
     def refresh(_: Any = None) -> None:
         mishap = MISHAPS[chosen.value]
-        tip.value = "Switch off " + ", then ".join(f"<b>{SWITCHES[n][0]}</b>" for n in mishap.switches) + "."
+        names = ", then ".join(f"<b>{SWITCHES[name][0]}</b>" for name in mishap.switches)
+        tip.value = f"Switch off {names}. Watch {mishap.watch}."
         view.value = card("plain", "Running…")
         view.value = outcome_as_html(mishap, [name for name, switch in switches.items() if not switch.value])
 

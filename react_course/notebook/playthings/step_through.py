@@ -23,7 +23,7 @@ def call_as_html(call: Call, before: list[Message]) -> str:
         title = message["role"] if old or not before else f"{message['role']} (new)"
         messages += card("plain" if old else "new", title, verbatim(message_text(message)))
     # A reversed column starts scrolled to its end, where the new messages are.
-    window = "display:flex;flex-direction:column-reverse;max-height:28em;overflow-y:auto;max-width:900px"
+    window = "display:flex;flex-direction:column-reverse;max-height:44em;overflow-y:auto;max-width:900px"
     return (
         f"The model reads {count(len(call.messages), 'message')}, {count(call.prompt_tokens, 'token')}:"
         f'<div style="{window}"><div>{messages}</div></div>'
