@@ -72,7 +72,8 @@ class Matching:
         return deranged([match for match, _ in self.pairs.values()], self.id)
 
     def text(self) -> str:
-        return f"{self.question}\n\nMatch {' · '.join(self.slots)} with:\n\n{lettered(self.options)}"
+        slots = " · ".join(f"**{slot}**" for slot in self.slots)
+        return f"{self.question}\n\n{slots}\n\nMatch each with one of these:\n\n{lettered(self.options)}"
 
     def mark(self, chosen: Sequence[str]) -> Marking:
         rows = zip(self.pairs.items(), chosen, strict=True)
