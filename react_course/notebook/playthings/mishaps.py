@@ -90,7 +90,8 @@ class Mishap:
 MISHAPS = {
     "The model invents an observation": Mishap(
         ["stop_sequence", "cut_observation"],
-        "step 1's tokens, and then the price in the answer",
+        "step 1's tokens, and then the answer. The model has invented a price of 5 rupees after its action, "
+        "where a trace does not show it",
         [f"{act('price_lookup')}\nObservation: poha costs 5 rupees per kg", believe("Observation:")],
     ),
     "The model names a tool that does not exist": Mishap(
