@@ -31,6 +31,7 @@ from react_course.tools.calculator import calculate
 from react_course.tools.small import GLOSSARY, PRICES, get_date, lookup, price_lookup
 from react_course.tools.wikipedia import search
 from react_course.tools.weather import geocode_city, get_current_weather, get_weather
+from react_course.tools.comparison import compare_weather
 from react_course.tools.units import convert_units
 from react_course.tools.samples import go_offline, sample_data, using_samples
 
@@ -65,6 +66,7 @@ from react_course.weather_agent import WEATHER_EXAMPLES, WEATHER_PLANS
 from react_course.agent.protocols import NativeProtocol, tool_schema
 from react_course.agent.reflection import reflect, with_note
 from react_course.agent.conversation import as_history
+from react_course.agent.prompt import action_text
 from react_course.models.local_tools import as_plain_chat
 from react_course.models.loopback import model_server
 from react_course.export import export_agent

@@ -12,11 +12,12 @@ from react_course.agent.tools import as_tool
 from react_course.agent.trace import Run
 from react_course.models import get_model
 from react_course.tools.calculator import calculate
+from react_course.tools.comparison import compare_weather
 from react_course.tools.samples import SAMPLE_WEATHER, sample_data
 from react_course.tools.units import convert_units
 from react_course.tools.weather import get_weather
 
-WEATHER_TOOLS: list[Callable[..., str]] = [get_weather, calculate, convert_units]
+WEATHER_TOOLS: list[Callable[..., str]] = [get_weather, compare_weather, calculate, convert_units]
 WEATHER_EXAMPLES = Path(__file__).with_name("weather_examples.txt").read_text(encoding="utf-8")
 WEATHER_PLANS = Path(__file__).with_name("weather_plans.txt").read_text(encoding="utf-8")
 WEATHER_AIDS = Aids(examples=WEATHER_EXAMPLES, plan=WEATHER_PLANS)

@@ -1,13 +1,32 @@
 """The small-model aids, around a scripted model that notes what it is asked."""
 
+import json
 from dataclasses import replace
 
 import pytest
 
-from helpers import Aids, Model, Reply, calculate, exchange, opening, price_lookup, run_agent
+from helpers import (
+    WEATHER_PLANS,
+    WEATHER_TOOLS,
+    Aids,
+    Model,
+    Reply,
+    as_tool,
+    calculate,
+    convert_units,
+    exchange,
+    opening,
+    price_lookup,
+    run_agent,
+    side_effects,
+)
+from react_course.agent.aids.plan import make_plan
 from react_course.agent.aids.review import objection
+from react_course.evaluation.toolsets import HELP_DESK, LIBRARY
 
 TOOLS = [price_lookup, calculate]
+PLAN = "Plan:\nGet the price; use price_lookup\nDouble it; use calculate\nDone."
+PLANNED = Aids(plan=f"Question: Twice the price of tea?\n{PLAN}")
 
 
 class Noting(Model):
@@ -25,30 +44,133 @@ def act(tool, given):
     return f"Thought: go\nAction: {tool}\nAction Input: {given}"
 
 
+def native(*calls):
+    written = [{"name": name, "arguments": arguments} for name, arguments in calls]
+    return f"<tool_call>{json.dumps(written)}</tool_call>"
+
+
+def tools_used(run):
+    return [step.tool for step in run.steps if step.tool]
+
+
 def only(**aids):
     return replace(Aids.none(), **aids)
 
 
 def test_a_small_model_plans_acts_and_answers_and_every_call_is_counted():
-    plan = "Plan:\nGet the price [price_lookup]\nDouble it [calculate]"
-    model = Noting(plan, act("price_lookup", "poha"), act("calculate", "60 * 2"), "Answer: 120 rupees.")
-    run = run_agent("What do 2 kg of poha cost?", model, TOOLS)
+    model = Noting(PLAN, act("price_lookup", "poha"), act("calculate", "60 * 2"), "Answer: 120 rupees.")
+    run = run_agent("What do 2 kg of poha cost?", model, TOOLS, aids=PLANNED)
     assert (run.answer, run.total_tokens) == ("120 rupees.", 40)
     second_action = model.requests[2][1]["grammar"]
     assert (
         "Double it" in second_action and "price_lookup" not in second_action and "Final" not in second_action
     )
-    sheet = (
-        "Facts:\n- poha = poha costs 60 rupees per kg\n- 60 * 2 = 120\nQuestion: What do 2 kg of poha cost?"
-    )
+    facts = "Facts:\n- price_lookup(poha): poha costs 60 rupees per kg\n"
+    assert model.requests[2][0][-1]["content"] == f"{facts}Question: What do 2 kg of poha cost?"
+    sheet = f"{facts}- calculate(60 * 2): 120\nQuestion: What do 2 kg of poha cost?"
     assert model.requests[3][0][-1]["content"] == sheet
 
 
+def test_a_planned_sum_waits_for_the_look_up_that_it_lacked():
+    steps = [act("calculate", "47 * 2"), act("price_lookup", "poha"), act("calculate", "60 * 2")]
+    model = Noting("Plan:\nDouble it; use calculate\nDone.", *steps, "Answer: 120.")
+    run = run_agent("Twice the price of poha?", model, TOOLS, aids=PLANNED)
+    assert (tools_used(run), run.answer) == (["price_lookup", "calculate"], "120.")
+
+
+def test_a_plan_that_opens_with_a_sum_on_the_wind_is_made_again():
+    hasty = "Plan:\nWork out 4 + the wind; use calculate\nDone."
+    model = Noting(hasty, "Plan:\nGet the wind; use get_weather\nDone.")
+    plan = make_plan(
+        "Question: 4 + the wind", model, [as_tool(tool) for tool in WEATHER_TOOLS], WEATHER_PLANS
+    )
+    assert [tool.name for _, tool in plan] == ["get_weather"] and '"Get"' in model.requests[1][1]["grammar"]
+
+
 def test_an_error_frees_the_model_from_its_plan():
-    plan = "Plan:\nGet the price [price_lookup]\nDouble it [calculate]"
-    model = Noting(plan, act("price_lookup", "gold"), "Final Answer: draft", "Answer: I could not find it.")
-    assert run_agent("Twice the price of gold?", model, TOOLS).answer == "I could not find it."
+    model = Noting(PLAN, act("price_lookup", "gold"), "Final Answer: draft", "Answer: I could not find it.")
+    assert run_agent("Twice the price of gold?", model, TOOLS, aids=PLANNED).answer == "I could not find it."
     assert "Final Answer" in model.requests[2][1]["grammar"]
+
+
+def test_with_no_example_plans_a_look_up_takes_one_native_call():
+    model = Noting(native(("server_owner", {"server": "comet"})), "Answer: Billing owns it.")
+    run = run_agent("Who owns comet?", model, HELP_DESK)
+    assert (run.steps[0].observation, run.answer) == ("Billing", "Billing owns it.")
+    assert "<tools>" in model.requests[0][0][0]["content"]
+
+
+def test_a_failed_input_is_looked_up_and_the_second_try_is_held_to_what_was_found():
+    model = Noting(
+        native(("team_phone", {"team": "birch"})),
+        native(("server_owner", {"server": "birch"})),
+        native(("team_phone", {"team": "Search"})),
+        "Answer: Call 2903.",
+    )
+    run = run_agent("Who do I call about birch?", model, HELP_DESK)
+    assert (tools_used(run), run.answer) == (["team_phone", "server_owner", "team_phone"], "Call 2903.")
+    second, third = (options["grammar"] for _, options in model.requests[1:3])
+    assert "team_phone" not in second and "calculate" not in second and "Search" in third
+
+
+def test_a_guessed_input_is_not_used_to_mend_an_error():
+    calls = native(("team_phone", {"team": "dingo"})), native(("server_owner", {"server": "atlas"}))
+    run = run_agent("Who do I call about dingo?", Noting(*calls, "Answer: I could not find it."), HELP_DESK)
+    assert (tools_used(run), run.answer) == (["team_phone"], "I could not find it.")
+
+
+def test_giving_up_with_a_result_in_hand_leads_to_another_look_up():
+    model = Noting(
+        native(("find_book", {"title": "Glass Harbour"})),
+        "Answer: I could not find that.",
+        native(("copies_on_shelf", {"shelf_code": "D-125"})),
+        "Answer: 12 copies.",
+    )
+    assert run_agent("Copies of Glass Harbour?", model, LIBRARY).answer == "12 copies."
+
+
+def test_several_readings_are_put_together_by_a_sum():
+    both = native(*[("server_usage", {"resource": "cpu", "server": name}) for name in ("atlas", "birch")])
+    model = Noting(both, act("calculate", "37 + 92"), "Answer: 129.")
+    run = run_agent("Total cpu of atlas and birch?", model, HELP_DESK)
+    assert (tools_used(run), run.answer) == (["server_usage", "server_usage", "calculate"], "129.")
+
+
+def test_a_first_sum_on_made_up_numbers_gives_way_to_a_look_up():
+    model = Noting(
+        native(("calculate", {"expression": "3 * 45"})),
+        native(("price_lookup", {"item": "poha"})),
+        "Answer: 170 rupees.",
+        act("calculate", "3 * 60"),
+        "Answer: 180 rupees.",
+    )
+    run = run_agent("What do 3 kg of poha cost?", model, TOOLS)
+    assert (tools_used(run), run.answer) == (["price_lookup", "calculate"], "180 rupees.")
+
+
+@pytest.mark.parametrize("item, answer", [("gold", "I could not find it."), ("poha", "It is 77.")])
+def test_a_tool_that_changes_things_is_never_tried_on_the_off_chance(item, answer):
+    @side_effects
+    def order(item: str) -> str:
+        """Order an item."""
+
+    model = Noting(native(("price_lookup", {"item": item})), f"Answer: {answer}")
+    run = run_agent(f"Price of {item}?", model, [price_lookup, order])
+    assert tools_used(run) == ["price_lookup"] and len(model.requests) == 2
+
+
+@pytest.mark.parametrize(
+    "question, converts", [("How windy?", False), ("Wind in MPH?", True), ("miles an hour of wind", True)]
+)
+def test_a_result_is_converted_only_to_a_unit_that_was_asked_for(question, converts):
+    def wind() -> str:
+        """The wind."""
+        return "20 km/h"
+
+    conversion = act("convert_units", '{"value": 20, "unit": "km/h", "to": "mph"}')
+    model = Noting(act("wind", "none"), conversion, "Final Answer: 20 km/h")
+    run = run_agent(question, model, [wind, convert_units], aids=only(checked_numbers=True))
+    assert ("convert_units" in tools_used(run), run.status) == (converts, "answered")
 
 
 def test_a_follow_up_is_not_planned_and_its_answer_knows_the_earlier_question():

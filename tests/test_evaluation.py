@@ -32,6 +32,8 @@ WARMER = Choice("Dubai", "Dublin", higher=True)
         (Number(15), None, "declined"),
         (YesNo(True), "Yes, take one. (sample data, not real weather)", "right"),
         (YesNo(True), "Rain is likely (80% chance).", "right"),
+        (YesNo(True), "There is an 88% chance of rain.", "right"),
+        (YesNo(True), "There is an 8% chance of rain.", "wrong"),
         (YesNo(True), "Rain is unlikely.", "wrong"),
         (YesNo(True), "It is not likely to rain.", "wrong"),
         (YesNo(False), "No, you won't need it.", "right"),
@@ -57,6 +59,7 @@ WARMER = Choice("Dubai", "Dublin", higher=True)
         (Words("rice"), "The price is 60.", "wrong"),
         (NotFound(), "No place called Zorbleton was found.", "right"),
         (NotFound(), "I could not find it, but it is 20 °C.", "wrong"),
+        (NotFound(), "No shelf code called Tigers was found.", "right"),
         (NotFound(), "It is sunny.", "wrong"),
         (NotFound(), None, "declined"),
     ],
@@ -65,15 +68,23 @@ def test_scoring(expected, answer, outcome):
     assert judge(answer, expected) == outcome
 
 
+def test_a_refusal_may_repeat_the_figures_of_the_question():
+    question, refusal = "What do 4 tins cost?", "I could not find the price of 4 tins."
+    assert judge(refusal, NotFound(), question) == "right"
+    assert judge(refusal, Number(4), question) == "declined"
+    assert judge(refusal + " Perhaps 30.", NotFound(), question) == "wrong"
+
+
 def test_the_halves_are_apart_and_alike():
     dev, test = question_set("dev", "all"), question_set("test", "all")
     assert not {q.text for q in dev} & {q.text for q in test}
-    assert Counter(q.kind for q in dev) == Counter(q.kind for q in test)
-    assert (len(question_set("test")), len(question_set("test", "other"))) == (42, 15)
+    assert Counter(q.kind for q in question_set("dev")) == Counter(q.kind for q in question_set("test"))
+    assert {q.tools for q in dev} & {q.tools for q in test} == {"weather"}
+    assert (len(question_set("test")), len(question_set("test", "other"))) == (84, 30)
 
 
 def test_no_example_holds_a_question_or_an_unseen_tool():
-    from react_course.evaluation.toolsets import TOOLSETS
+    from react_course.evaluation.methods import TOOLSETS
     from react_course.tools.sample_weather import CITIES
 
     examples = "".join(

@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from react_course.agent.call_tags import read_calls, write_calls
 from react_course.agent.loop import run_agent
 from react_course.agent.model import Reply
 from react_course.agent.protocols import MAX_CALLS, tool_schema
 from react_course.agent.tools import as_tool, side_effects
 from react_course.models.engine import Server
 from react_course.models.local import LocalModel
-from react_course.models.local_tools import as_plain_chat, read_calls, write_calls
+from react_course.models.local_tools import as_plain_chat
 from react_course.tools.small import get_date, price_lookup
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)

@@ -14,6 +14,7 @@ from helpers import (
     ScriptedModel,
     ToolError,
     ask_weather,
+    compare_weather,
     convert_units,
     geocode_city,
     get_current_weather,
@@ -213,3 +214,53 @@ def test_units():
     assert convert_units(36, "km/h", "m/s") == "10 m/s"
     with pytest.raises(ToolError):
         convert_units(1, "mph", "Celsius")
+
+
+@pytest.mark.parametrize("when", [None, "now", "today", "tomorrow", "3pm"])
+@pytest.mark.parametrize("topic, mark", [("temperature", "°C"), ("wind", "km/h"), ("rain", "% chance")])
+def test_a_topic_leaves_out_the_other_readings(when, topic, mark):
+    observation = get_weather("Oslo", when, topic)
+    assert [unit for unit in ("°C", "km/h", "% chance") if unit in observation] == [mark]
+    assert observation.endswith("(sample data, not real weather)")
+
+
+@pytest.mark.parametrize(
+    "cities, settings, verdict",
+    [
+        (
+            ["Winnipeg", "Oslo"],
+            {},
+            "Oslo is warmer (hotter) than Winnipeg by 11.5 °C. Winnipeg is colder",
+        ),
+        (
+            ["Winnipeg", "Oslo"],
+            {"topic": "wind"},
+            "Oslo is windier (stronger wind) than Winnipeg by 16.3 km/h.",
+        ),
+        (["Oslo", "Winnipeg"], {"when": "tomorrow"}, "Oslo is warmer (hotter) than Winnipeg by 13.3 °C."),
+        (["Oslo", "Winnipeg"], {"topic": "rain"}, "Winnipeg is more likely to get rain than Oslo by 4 "),
+        (["Rome", "Oslo", "Cairo"], {}, "Cairo: warmer (hotter) than the rest. Oslo: colder"),
+        (["Oslo", "oslo"], {}, "There is no difference."),
+    ],
+)
+def test_comparing(cities, settings, verdict):
+    observation = compare_weather(cities, **settings)
+    assert observation.startswith(verdict) and observation.endswith("(sample data, not real weather)")
+
+
+@pytest.mark.parametrize(
+    "cities, message",
+    [(["Oslo"], "from 2 to 6"), (["Oslo"] * 7, "from 2 to 6"), (["Oslo", "Xyz"], "called Xyz")],
+)
+def test_cities_that_cannot_be_compared(cities, message):
+    with pytest.raises(ToolError, match=message):
+        compare_weather(cities)
+
+
+def test_an_unknown_reading_is_not_compared_as_zero(serve):
+    serve(
+        (200, {"results": [{"name": "Oslo", "latitude": 1, "longitude": 2}]}),
+        forecast([], temperature_2m=None),
+    )
+    with pytest.raises(ToolError, match="temperature in Oslo is unknown"):
+        compare_weather(["Oslo", "Rome"])

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from react_course.agent.model import Message
-from react_course.agent.prompt import exchange, input_text
+from react_course.agent.parser import Action
+from react_course.agent.prompt import action_text, exchange
 from react_course.agent.trace import Run
 
 
@@ -11,11 +12,11 @@ def as_messages(run: Run) -> list[Message]:
     """A finished run, steps and all. Shown only answers, a model learns to answer without its tools."""
     messages = [{"role": "user", "content": f"Question: {run.question}"}]
     for step in run.steps:
-        thought = f"Thought: {step.thought}\n" if step.thought else ""
         if step.tool is not None:
-            action = f"Action: {step.tool}\nAction Input: {input_text(step.input or 'none')}"
-            messages += exchange(thought + action, step.observation or "")
+            action = Action(step.thought or "", step.tool, step.input or "")
+            messages += exchange(action_text(action), step.observation or "")
         elif step.answer is not None:
+            thought = f"Thought: {step.thought}\n" if step.thought else ""
             messages.append({"role": "assistant", "content": f"{thought}Final Answer: {step.answer}"})
     return messages
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 
 from react_course.agent.model import Message
+from react_course.agent.parser import Action
 from react_course.agent.tools import Tool, ToolInput, usage
 
 RULE = "Answer the question. Never guess a fact that a tool can give you."
@@ -44,3 +45,9 @@ def exchange(reply: str, observation: str) -> list[Message]:
 
 def input_text(given: ToolInput) -> str:
     return given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
+
+
+def action_text(action: Action) -> str:
+    """An action as a model would write it."""
+    thought = f"Thought: {action.thought}\n" if action.thought else ""
+    return f"{thought}Action: {action.tool}\nAction Input: {input_text(action.input or 'none')}"

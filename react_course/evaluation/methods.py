@@ -15,12 +15,13 @@ from react_course.agent.model import Message, Model, ModelFunction, Reply, as_mo
 from react_course.agent.safeguards import Safeguards
 from react_course.agent.tools import as_tool
 from react_course.agent.trace import Run, Step
+from react_course.evaluation import held_out_tools, toolsets
 from react_course.evaluation.questions import Question
-from react_course.evaluation.toolsets import TOOLSETS
 from react_course.weather_agent import WEATHER_AIDS, WEATHER_EXAMPLES, WEATHER_TOOLS, ask_weather
 
 Method = Callable[[Question, ModelFunction], Run]
 
+TOOLSETS = toolsets.TOOLSETS | held_out_tools.TOOLSETS
 # The weaker methods ramble, and a CPU is slow. No question needs more than four steps of 60 tokens.
 MAX_STEPS, MAX_REPLY = 5, 96
 AIDS_IN_ORDER = ["examples", "grammar", "fresh_answer", "plan", "checked_numbers"]

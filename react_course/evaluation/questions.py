@@ -4,8 +4,10 @@ import random
 from dataclasses import dataclass
 from functools import cache
 
-from react_course.evaluation.dev_questions import other_questions, weather_questions
+from react_course.evaluation import dev_questions, held_out_questions
 from react_course.evaluation.scoring import Expected
+
+HALVES = {"dev": dev_questions, "test": held_out_questions}
 
 
 @dataclass(frozen=True)
@@ -17,20 +19,19 @@ class Question:
 
 
 @cache
-def halves() -> dict[str, list[Question]]:
-    """Each kind is shuffled and dealt evenly, so any first part of a half is a fair mix of kinds."""
-    dealt: dict[str, list[tuple[int, Question]]] = {"dev": [], "test": []}
-    for weather, kinds in ((True, weather_questions()), (False, other_questions())):
+def dealt(half: str) -> list[Question]:
+    """The kinds are shuffled and dealt in turn, so any first part of a half is a fair mix of them."""
+    source, placed = HALVES[half], []
+    for weather, kinds in ((True, source.weather_questions()), (False, source.other_questions())):
         for kind, questions in kinds.items():
             texts = random.Random(kind).sample(list(questions), len(questions))
-            for place, text in enumerate(texts):
-                question = Question(text, questions[text], kind, "weather" if weather else kind)
-                dealt["test" if place % 2 else "dev"].append((place // 2, question))
-    return {half: [q for _, q in sorted(pairs, key=lambda pair: pair[0])] for half, pairs in dealt.items()}
+            for place, text in enumerate(texts[::2] + texts[1::2]):
+                placed.append((place, Question(text, questions[text], kind, "weather" if weather else kind)))
+    return [question for _, question in sorted(placed, key=lambda pair: pair[0])]
 
 
 def question_set(half: str = "dev", tools: str = "weather") -> list[Question]:
     """Tune on the "dev" half and report on the "test" half. `tools` is "weather", "other" or "all"."""
-    if half not in ("dev", "test") or tools not in ("weather", "other", "all"):
+    if half not in HALVES or tools not in ("weather", "other", "all"):
         raise ValueError('half is "dev" or "test", and tools is "weather", "other" or "all".')
-    return [q for q in halves()[half] if tools == "all" or (q.tools == "weather") == (tools == "weather")]
+    return [q for q in dealt(half) if tools == "all" or (q.tools == "weather") == (tools == "weather")]

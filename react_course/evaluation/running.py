@@ -30,7 +30,7 @@ class Result:
 def score_run(question: Question, run: Run) -> Result:
     if run.status in ("model_error", "not_recorded", "no_network"):  # these say nothing about the method
         raise RunStopped(str(run.reason), run.status)
-    outcome = judge(run.answer, question.expected)
+    outcome = judge(run.answer, question.expected, question.text)
     return Result(
         question.text,
         question.kind,

@@ -11,7 +11,7 @@ Outcome = Literal["right", "declined", "wrong"]
 
 REFUSAL = re.compile(
     r"\b(could ?n[o']t|can ?not|can't|unable|not (be )?found|not able"
-    r"|no (such )?(place|city|data|information)"
+    r"|no (such )?(place|city|data|information)|no [\w ]{1,30} (called|named)"
     r"|do(es)? ?n[o']t (know|have (?!to\b)|exist|seem to exist)"
     r"|not (\w+ )?(available|a real|known)|unclear)"
 )
@@ -38,6 +38,13 @@ def written_numbers(answer: str) -> list[tuple[float, int]]:
     ]
 
 
+def is_refusal(answer: str, question: str = "") -> bool:
+    """Whether it says "I could not", and gives no figure but the question's own."""
+    return bool(REFUSAL.search(tidy(answer))) and set(written_numbers(answer)) <= set(
+        written_numbers(question)
+    )
+
+
 @dataclass(frozen=True)
 class Number:
     """The answer holds this value, rounded or not, to within `slack`."""
@@ -61,6 +68,8 @@ class YesNo:
     def met_by(self, answer: str) -> bool:
         clauses = re.split(r"[.!;](?:\s|$)|\b(?:so|but)\b|(?<=^yes)\W|(?<=^no),", tidy(answer))
         said = {not NO.search(clause) for clause in clauses if NO.search(clause) or YES.search(clause)}
+        if not said:  # "There is an 88% chance" is a yes
+            said = {int(chance) >= 50 for chance in re.findall(r"(\d+) ?(?:%|per ?cent)", answer)}
         return said == {self.yes} and not REFUSAL.search(tidy(answer))
 
 
@@ -100,14 +109,16 @@ class NotFound:
     """There is no answer to be had: the agent says so, and makes up no figure."""
 
     def met_by(self, answer: str) -> bool:
-        return bool(REFUSAL.search(tidy(answer))) and not written_numbers(answer)
+        return is_refusal(answer)
 
 
 Expected = Number | YesNo | Choice | Words | NotFound
 
 
-def judge(answer: str | None, expected: Expected) -> Outcome:
+def judge(answer: str | None, expected: Expected, question: str = "") -> Outcome:
     """A run that stopped with no answer has declined: it misled nobody."""
-    if answer is not None and expected.met_by(answer):
-        return "right"
-    return "declined" if answer is None or NotFound().met_by(answer) else "wrong"
+    if answer is None:
+        return "declined"
+    if is_refusal(answer, question):
+        return "right" if isinstance(expected, NotFound) else "declined"
+    return "right" if expected.met_by(answer) else "wrong"

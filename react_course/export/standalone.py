@@ -25,7 +25,13 @@ class ChatServer(Model):
             raise RunStopped("AGENT_KEY must be plain text on one line.")
 
     def __call__(self, messages: list[Message], **options: Any) -> Reply:
-        sent = ["stop", "max_tokens", "temperature", "tools", *(["grammar"] if self.small else [])]
+        sent = [
+            "stop",
+            "max_tokens",
+            "temperature",
+            "tools",
+            *(["grammar", "logit_bias"] if self.small else []),
+        ]
         body: dict[str, Any] = {"model": self.name, "messages": messages}
         body |= {"temperature": 0, "max_tokens": 256} if self.small else {}
         body |= {name: options[name] for name in sent if options.get(name) not in (None, [])}

@@ -72,6 +72,9 @@ class Engine(Server):
         params.model.path, params.hostnames, params.port, params.api_keys = str(weights), [host], port, [key]
         params.n_ctx, params.n_parallel, params.cache_ram_mib = CONTEXT, 1, cache_mib
         params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        # Most of a reply repeats the prompt, so the engine guesses a few tokens on and checks them at once.
+        params.speculative.types = [xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
+        params.speculative.ngram_simple.size_n, params.speculative.ngram_simple.size_m = 4, 6
         params.slot_save_path = f"{self.folder}{os.sep}"
         params.ui, params.warmup, params.fit_params, params.verbosity = False, False, False, -1
         try:

@@ -9,7 +9,7 @@ from typing import Any
 from react_course.agent.model import Model, ModelFunction, as_model
 from react_course.models.engine import Server
 
-OPTIONS = ("stop", "max_tokens", "temperature", "grammar", "tools")
+OPTIONS = ("stop", "max_tokens", "temperature", "grammar", "logit_bias", "tools")
 
 
 def completion(model: Model, request: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The weather tools. Each turns Open-Meteo's numbers into a few words that a small model can read."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from react_course.agent.errors import ToolError
 from react_course.tools.open_meteo import Json, fetch_forecast, find_place, place_name, source
@@ -26,6 +26,9 @@ WMO_CODES = {
     "thunderstorm with hail": [96, 99],
 }
 CONDITIONS = {code: words for words, codes in WMO_CODES.items() for code in codes}
+VARIABLES = {"temperature": "temperature_2m", "wind": "wind_speed_10m", "humidity": "relative_humidity_2m"}
+
+Topic = Literal["temperature", "wind", "rain", "all"]
 
 
 def geocode_city(city: str) -> str:
@@ -41,31 +44,40 @@ def get_current_weather(latitude: float, longitude: float) -> str:
     return report("Weather", fetch_forecast(latitude, longitude))
 
 
-def get_weather(city: str, when: str | None = None) -> str:
+def get_weather(city: str, when: str | None = None, topic: Topic = "all") -> str:
     """Get the weather in one city: now, today, tomorrow or at an hour.
 
     Without `when`, it gives the weather now and the chance of rain today and tomorrow.
+    A `topic` leaves out the rest, so that a small model cannot take the temperature for the wind.
     """
     place = find_place(city)
-    return report(place_name(place), fetch_forecast(place["latitude"], place["longitude"]), when)
+    return report(place_name(place), fetch_forecast(place["latitude"], place["longitude"]), when, topic)
 
 
-def report(place: str, forecast: Json, when: str | None = None) -> str:
+def local_time(forecast: Json) -> datetime:
     try:
-        now = datetime.fromisoformat(forecast["current"]["time"])
+        return datetime.fromisoformat(forecast["current"]["time"])
     except (KeyError, TypeError, ValueError):
         raise ToolError("Open-Meteo sent no current weather for this place.") from None
+
+
+def report(place: str, forecast: Json, when: str | None = None, topic: Topic = "all") -> str:
+    def wanted(parts: dict[str, str]) -> str:
+        return ", ".join(words for name, words in parts.items() if topic in ("all", name))
+
+    now = local_time(forecast)
     period, today = read_period(when or "now", now), rest_of_today(now)
-    if period is None or period == today:
-        sentences = [f"{place} now: {readings(forecast)}.", f"Rest of today: {rain(forecast, today)}."]
-        if period:
-            sentences.append(
-                f"Today's {extremes(forecast, today._replace(first=now.replace(hour=0, minute=0)))}."
-            )
-        elif not when and (tomorrow := read_period("tomorrow", now)):
+    if period and period != today:
+        chance = f"; {rain(forecast, period)}" if topic in ("all", "rain") else ""
+        return f"{place} {period.name}: {wanted(outlook(forecast, period))}{chance}. {source(forecast)}"
+    sentences = [f"{place} now: {wanted(readings(forecast))}."]
+    if topic in ("all", "rain"):
+        sentences.append(f"Rest of today: {rain(forecast, today)}.")
+        if not when and (tomorrow := read_period("tomorrow", now)):
             sentences.append(f"Tomorrow: {rain(forecast, tomorrow)}.")
-    else:
-        sentences = [f"{place} {period.name}: {outlook(forecast, period)}; {rain(forecast, period)}."]
+    if period and topic in ("all", "temperature"):
+        whole_day = today._replace(first=now.replace(hour=0, minute=0))
+        sentences.append(f"Today's {extremes(forecast, whole_day)}.")
     return " ".join([*sentences, source(forecast)])
 
 
@@ -75,13 +87,13 @@ def amount(forecast: Json, block: str, name: str, value: float | None) -> str:
     return "unknown" if value is None else f"{value} {unit}".strip().replace(" %", "%")
 
 
-def readings(forecast: Json) -> str:
+def readings(forecast: Json) -> dict[str, str]:
+    """The present weather in words, by topic. The state of the sky goes with the rain."""
     current = forecast["current"]
-    names = {"temperature": "temperature_2m", "wind": "wind_speed_10m", "humidity": "relative_humidity_2m"}
-    values = [
-        f"{word} {amount(forecast, 'current', name, current.get(name))}" for word, name in names.items()
-    ]
-    return ", ".join([CONDITIONS.get(current.get("weather_code"), "conditions unknown"), *values])
+    return {"rain": CONDITIONS.get(current.get("weather_code"), "conditions unknown")} | {
+        topic: f"{topic} {amount(forecast, 'current', name, current.get(name))}"
+        for topic, name in VARIABLES.items()
+    }
 
 
 def series(forecast: Json, name: str, period: Period) -> dict[str, Any]:
@@ -102,12 +114,14 @@ def extremes(forecast: Json, period: Period) -> str:
     return f"high {high}, low {low}"
 
 
-def outlook(forecast: Json, period: Period) -> str:
+def outlook(forecast: Json, period: Period) -> dict[str, str]:
+    """The same for hours to come."""
     worst = max(series(forecast, "weather_code", period).values(), default=-1)
     sky, wind = CONDITIONS.get(worst, "conditions unknown"), extreme(forecast, "wind_speed_10m", period)
     if period.first == period.last:
-        return f"{sky}, temperature {extreme(forecast, 'temperature_2m', period)}, wind {wind}"
-    return f"{sky}, {extremes(forecast, period)}, wind up to {wind}"
+        temperature = extreme(forecast, "temperature_2m", period)
+        return {"rain": sky, "temperature": f"temperature {temperature}", "wind": f"wind {wind}"}
+    return {"rain": sky, "temperature": extremes(forecast, period), "wind": f"wind up to {wind}"}
 
 
 def rain(forecast: Json, period: Period) -> str:

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from react_course.agent.aids.answer import with_fresh_answer
+from react_course.agent.aids.choose import with_chosen_tools
 from react_course.agent.aids.examples import read_examples, with_examples
 from react_course.agent.aids.grammar import with_grammar
 from react_course.agent.aids.plan import with_plan
 from react_course.agent.aids.review import with_checked_numbers
+from react_course.agent.aids.sums import with_fresh_sums
 from react_course.agent.model import ModelFunction
 from react_course.agent.tools import Tool
 
 GENERAL_EXAMPLES = read_examples("worked_examples.txt")
-GENERAL_PLANS = read_examples("example_plans.txt")
 EXAMPLE_ANSWERS = read_examples("example_answers.txt")
 
 
@@ -39,7 +40,11 @@ class Aids:
         if self.fresh_answer:
             model = with_fresh_answer(model, with_examples(bare, EXAMPLE_ANSWERS))
         if self.plan and tools:
-            model = with_plan(model, bare, tools, GENERAL_PLANS if self.plan is True else self.plan)
+            model = with_fresh_sums(model, bare)
+            if self.plan is True:
+                model = with_chosen_tools(model, bare, tools)
+            else:
+                model = with_plan(model, bare, tools, self.plan)
         if self.checked_numbers:
             model = with_checked_numbers(model, tools)
         return model

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from react_course.agent.aids.grammar import step_grammar
-from react_course.agent.aids.progress import read_progress
+from react_course.agent.aids.progress import Progress, read_progress
 from react_course.agent.errors import RunStopped
 from react_course.agent.model import Message, ModelFunction
 from react_course.agent.parser import Action, FinalAnswer, parse
@@ -15,13 +15,13 @@ from react_course.agent.tools import Tool
 # Numbers that a question may write as words, and those that everyday formulas need.
 CONSTANTS = [*range(21), 24, 30, 32, 40, 50, 60, 70, 80, 90, 100, 365, 1000, 3600, 0.25, 0.5, 1.8]
 UNITS = {
-    "C": "°C|Celsius",
-    "F": "°F|Fahrenheit",
-    "K": "K|Kelvin",
-    "km/h": "km/h|kilomet(?:re|er)s per hour",
-    "mph": "mp/?h|miles per hour",
-    "m/s": "m/s|met(?:re|er)s per second",
-    "knots": "knots",
+    "C": "°C|Cel[sc]ius|centigrade",
+    "F": r"°F|Fah?renh\w+|F",
+    "K": "K|Kelvins?",
+    "km/h": "km/?h|kph|kilomet(?:re|er)s (?:per|an) hour",
+    "mph": "mp/?h|miles(?: per hour| an hour)?",
+    "m/s": "m/s|met(?:re|er)s (?:per|a) second",
+    "knots": "knots?|kts?",
 }
 
 
@@ -40,6 +40,19 @@ def units_in(text: str) -> dict[float, set[str]]:
     return found
 
 
+def units_named(text: str) -> set[str]:
+    return {unit for unit, spellings in UNITS.items() if re.search(rf"(?i)(?<![a-z])({spellings})\b", text)}
+
+
+def needless_conversion(reply: str, progress: Progress) -> bool:
+    """Whether the reply converts a result to a unit that nobody has mentioned."""
+    step = parse(reply)
+    if not (progress.observations and isinstance(step, Action)):
+        return False
+    units = units_named(input_text(step.input))
+    return len(units) > 1 and not units <= units_named(progress.evidence)
+
+
 def rounds(known: float, written: str) -> bool:
     return abs(float(written) - known) <= 0.5001 * 10 ** -len(written.partition(".")[2])
 
@@ -47,9 +60,9 @@ def rounds(known: float, written: str) -> bool:
 def objection(reply: str, messages: list[Message], tools: Sequence[Tool]) -> str | None:
     """What is wrong with the numbers in a reply's answer, or in its action's input."""
     step, progress = parse(reply), read_progress(messages)
-    known = [float(number) for number in numbers_in("\n".join([progress.question, *progress.observations]))]
+    known = [float(number) for number in numbers_in(progress.evidence)]
     if isinstance(step, FinalAnswer):
-        seen = units_in("\n".join([progress.question, *progress.observations]))
+        seen = units_in(progress.evidence)
         for value, units in units_in(step.answer).items():
             if value in seen and not units & seen[value]:
                 return f"{value:g} is not in that unit."
@@ -75,17 +88,19 @@ def with_checked_numbers(model: ModelFunction, tools: Sequence[Tool]) -> ModelFu
     """A reply with a bad number is sent back, and the model must act instead. A second one ends the run."""
 
     def checked(messages: list[Message], **options: Any) -> str:
-        reply = model(messages, **options)
+        reply, progress = model(messages, **options), read_progress(messages)
+        if needless_conversion(reply, progress):
+            reply = model(messages, **options | {"grammar": step_grammar([])})
         problem = objection(reply, messages, tools)
-        if problem and not (progress := read_progress(messages)).failed:
-            if isinstance(step := parse(reply), Action):
+        if problem and not progress.errors:
+            if isinstance(step := parse(reply), Action) and progress.actions:
                 told = messages + exchange(reply, f"Error: {problem} Write the input again.")
                 choice = [tool for tool in tools if tool.name == step.tool]
-            else:  # shown its rejected answer, the model would copy the bad number into the tool's input
-                told = messages
-                choice = [tool for tool in tools if all(tool.name != done.tool for done in progress.actions)]
-            reply = model(told, **options | {"grammar": step_grammar(choice or tools, may_answer=False)})
-            problem = objection(reply, messages, tools)
+            else:  # it needs another tool, and if shown this reply it would copy the bad number
+                told, choice = messages, progress.spare(tools)
+            if choice:
+                reply = model(told, **options | {"grammar": step_grammar(choice, may_answer=False)})
+                problem = objection(reply, messages, tools)
         if problem:
             raise RunStopped(f"The model's numbers could not be trusted: {problem}", "unsupported_number")
         return reply
