@@ -67,7 +67,7 @@ def test_a_small_model_plans_acts_and_answers_and_every_call_is_counted():
     )
     facts = "Facts:\n- price_lookup(poha): poha costs 60 rupees per kg\n"
     assert model.requests[2][0][-1]["content"] == f"{facts}Question: What do 2 kg of poha cost?"
-    sheet = f"{facts}- calculate(60 * 2): 120\nQuestion: What do 2 kg of poha cost?"
+    sheet = f"Question: What do 2 kg of poha cost?\n{facts}- calculate(60 * 2): 120"
     assert model.requests[3][0][-1]["content"] == sheet
 
 

@@ -227,25 +227,23 @@ def test_a_topic_leaves_out_the_other_readings(when, topic, mark):
 @pytest.mark.parametrize(
     "cities, settings, verdict",
     [
+        (["Winnipeg", "Oslo"], {}, "-3.0 °C now. Oslo is warmer than Winnipeg by 11.5 °C."),
+        (["Oslo", "Winnipeg"], {"find": "colder"}, "Winnipeg is colder than Oslo by 11.5 °C."),
+        (["Winnipeg", "Oslo"], {"find": "windier"}, "Oslo is windier than Winnipeg by 16.3 km/h."),
+        (["Winnipeg", "Oslo"], {"find": "calmer"}, "Winnipeg is calmer than Oslo by 16.3 km/h."),
+        (["Oslo", "Winnipeg"], {"when": "tomorrow"}, "Oslo is warmer than Winnipeg by 13.3 °C."),
         (
-            ["Winnipeg", "Oslo"],
-            {},
-            "Oslo is warmer (hotter) than Winnipeg by 11.5 °C. Winnipeg is colder",
+            ["Oslo", "Winnipeg"],
+            {"find": "drier"},
+            "Oslo is less likely to get rain than Winnipeg by 4 percentage points.",
         ),
-        (
-            ["Winnipeg", "Oslo"],
-            {"topic": "wind"},
-            "Oslo is windier (stronger wind) than Winnipeg by 16.3 km/h.",
-        ),
-        (["Oslo", "Winnipeg"], {"when": "tomorrow"}, "Oslo is warmer (hotter) than Winnipeg by 13.3 °C."),
-        (["Oslo", "Winnipeg"], {"topic": "rain"}, "Winnipeg is more likely to get rain than Oslo by 4 "),
-        (["Rome", "Oslo", "Cairo"], {}, "Cairo: warmer (hotter) than the rest. Oslo: colder"),
+        (["Rome", "Oslo", "Cairo"], {}, "Cairo is warmer than the rest."),
+        (["Rome", "Oslo", "Cairo"], {"find": "colder"}, "Oslo is colder than the rest."),
         (["Oslo", "oslo"], {}, "There is no difference."),
     ],
 )
 def test_comparing(cities, settings, verdict):
-    observation = compare_weather(cities, **settings)
-    assert observation.startswith(verdict) and observation.endswith("(sample data, not real weather)")
+    assert compare_weather(cities, **settings).endswith(f"{verdict} (sample data, not real weather)")
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,14 @@ from react_course.tools.periods import read_period, rest_of_today
 from react_course.tools.weather import VARIABLES, local_time, series
 
 MAX_CITIES = 6
-# With other words for each, since a small model does not take "warmer" for an answer to "hotter".
-WORDS = {
-    "temperature": ("warmer (hotter)", "colder (cooler)"),
-    "wind": ("windier (stronger wind)", "calmer (less wind)"),
-    "rain": ("more likely to get rain", "less likely to get rain"),
+Quality = Literal["warmer", "colder", "windier", "calmer", "wetter", "drier"]
+QUALITIES = {
+    "warmer": ("temperature", max, "warmer"),
+    "colder": ("temperature", min, "colder"),
+    "windier": ("wind", max, "windier"),
+    "calmer": ("wind", min, "calmer"),
+    "wetter": ("rain", max, "more likely to get rain"),
+    "drier": ("rain", min, "less likely to get rain"),
 }
 
 
@@ -44,25 +47,24 @@ def take_reading(city: str, when: str, topic: str) -> Reading:
     return Reading(value, unit, place["name"], place_name(place), time, source(forecast))
 
 
-def compare_weather(
-    cities: list[str], when: str = "now", topic: Literal["temperature", "wind", "rain"] = "temperature"
-) -> str:
-    """Say which city is warmer, windier or wetter, and by how much."""
+def compare_weather(cities: list[str], find: Quality = "warmer", when: str = "now") -> str:
+    """Say which of some cities is warmer, colder, windier and so on, and by how much."""
     if not 2 <= len(cities) <= MAX_CITIES:
         raise ToolError(f"Name from 2 to {MAX_CITIES} cities to compare.")
-    readings = [take_reading(city, when, topic) for city in cities]
+    readings = [take_reading(city, when, QUALITIES[find][0]) for city in cities]
     listing = "; ".join(f"{r.place} {r.value} {r.unit} {r.time}" for r in readings).replace(" %", "%")
-    return f"{verdict(readings, topic)} {listing}. {readings[0].source}"
+    return f"{listing}. {verdict(readings, find)} {readings[0].source}"
 
 
-def verdict(readings: list[Reading], topic: str) -> str:
-    """Said both ways round, so that whichever way the question was put, there is a sentence to copy."""
-    more, less = WORDS[topic]
-    high, low = max(readings), min(readings)
-    if high.value == low.value:
+def verdict(readings: list[Reading], find: Quality) -> str:
+    """Put in the question's own terms, since a small model cannot turn "warmer" round into "colder"."""
+    _, pick, words = QUALITIES[find]
+    best = pick(reading.value for reading in readings)
+    winners = [reading.city for reading in readings if reading.value == best]
+    others = [reading for reading in readings if reading.value != best]
+    if not others:
         return "There is no difference."
-    top, bottom = (" and ".join(r.city for r in readings if r.value == end.value) for end in (high, low))
     if len(readings) > 2:
-        return f"{top}: {more} than the rest. {bottom}: {less} than the rest."
-    gap = f"{round(high.value - low.value, 2):g} {high.unit}".replace("%", "percentage points")
-    return f"{top} is {more} than {bottom} by {gap}. {bottom} is {less} than {top} by {gap}."
+        return f"{' and '.join(winners)} {'is' if len(winners) == 1 else 'are'} {words} than the rest."
+    gap = f"{round(abs(best - others[0].value), 2):g} {others[0].unit}".replace("%", "percentage points")
+    return f"{winners[0]} is {words} than {others[0].city} by {gap}."

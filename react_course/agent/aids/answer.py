@@ -1,4 +1,4 @@
-"""Write the answer in a fresh, short prompt that holds only the facts found and the question."""
+"""Write the answer in a fresh, short prompt that holds only the question and the facts found."""
 
 from typing import Any
 
@@ -14,13 +14,12 @@ NO_VERDICT_FIRST = {" Yes": False, " No": False}
 
 def with_fresh_answer(model: ModelFunction, writer: ModelFunction) -> ModelFunction:
     def answering(messages: list[Message], **options: Any) -> str:
-        if getattr(
-            options.get("grammar"), "tools", True
-        ):  # else it can only answer, and a draft would be wasted
+        may_act = getattr(options.get("grammar"), "tools", True)
+        if may_act:  # if it can only answer, a draft would be wasted
             draft = model(messages, **options)
             if not isinstance(parse(draft), FinalAnswer):
                 return draft
-        sheet = fact_sheet(read_progress(messages))
+        sheet = fact_sheet(read_progress(messages), facts_last=True)
         prompt = [{"role": "system", "content": INSTRUCTION}, {"role": "user", "content": sheet}]
         answer = writer(prompt, grammar=ONE_LINE, logit_bias=NO_VERDICT_FIRST)
         return Reply(f"Final {answer}", cut_off=getattr(answer, "cut_off", False))

@@ -55,12 +55,15 @@ def values(given: ToolInput) -> list[str]:
     return [given] if isinstance(given, str) else [str(value) for value in given.values()]
 
 
-def fact_sheet(progress: Progress) -> str:
-    """The observations and the question. Unless it is a sentence, a result needs the call that led to it."""
+def fact_sheet(progress: Progress, facts_last: bool = False) -> str:
+    """The observations and the question. A small model goes by whichever comes last.
+
+    Unless it is a sentence, a result needs the call that led to it.
+    """
     facts = [
         seen if seen.endswith((".", ")")) else f"{action.tool}({', '.join(values(action.input))}): {seen}"
         for action, seen in zip(progress.actions, progress.observations, strict=True)
     ]
-    return "\n".join(
-        ["Facts:", *(f"- {fact}" for fact in facts or ["none"]), *progress.earlier, progress.question]
-    )
+    found = ["Facts:", *(f"- {fact}" for fact in facts or ["none"])]
+    asked = [*progress.earlier, progress.question]
+    return "\n".join(asked + found if facts_last else found + asked)

@@ -100,7 +100,8 @@ def with_checked_numbers(model: ModelFunction, tools: Sequence[Tool]) -> ModelFu
                 told, choice = messages, progress.spare(tools)
             if choice:
                 reply = model(told, **options | {"grammar": step_grammar(choice, may_answer=False)})
-                problem = objection(reply, messages, tools)
+                if not needless_conversion(reply, progress):
+                    problem = objection(reply, messages, tools)
         if problem:
             raise RunStopped(f"The model's numbers could not be trusted: {problem}", "unsupported_number")
         return reply
