@@ -61,10 +61,9 @@ def test_a_small_model_plans_acts_and_answers_and_every_call_is_counted():
     model = Noting(PLAN, act("price_lookup", "poha"), act("calculate", "60 * 2"), "Answer: 120 rupees.")
     run = run_agent("What do 2 kg of poha cost?", model, TOOLS, aids=PLANNED)
     assert (run.answer, run.total_tokens) == ("120 rupees.", 40)
-    second_action = model.requests[2][1]["grammar"]
-    assert (
-        "Double it" in second_action and "price_lookup" not in second_action and "Final" not in second_action
-    )
+    first_action, second_action = (options["grammar"] for _, options in model.requests[1:3])
+    assert "Get the price" in first_action and "calculate" not in first_action
+    assert "price_lookup" not in second_action and "Final" not in second_action
     facts = "Facts:\n- price_lookup(poha): poha costs 60 rupees per kg\n"
     assert model.requests[2][0][-1]["content"] == f"{facts}Question: What do 2 kg of poha cost?"
     sheet = f"Question: What do 2 kg of poha cost?\n{facts}- calculate(60 * 2): 120"
@@ -78,9 +77,23 @@ def test_a_planned_sum_waits_for_the_look_up_that_it_lacked():
     assert (tools_used(run), run.answer) == (["price_lookup", "calculate"], "120.")
 
 
-def test_a_plan_that_opens_with_a_sum_on_the_wind_is_made_again():
-    hasty = "Plan:\nWork out 4 + the wind; use calculate\nDone."
-    model = Noting(hasty, "Plan:\nGet the wind; use get_weather\nDone.")
+def test_sums_in_a_row_are_done_as_one():
+    plan = "Plan:\nWork out 23 * 17; use calculate\nWork out that - 40; use calculate\nDone."
+    model = Noting(plan, act("calculate", "23 * 17 - 40"), "Answer: 351.")
+    run = run_agent("Multiply 23 by 17 and take away 40", model, TOOLS, aids=PLANNED)
+    assert (tools_used(run), run.answer) == (["calculate"], "351.")
+
+
+@pytest.mark.parametrize(
+    "hasty",
+    [
+        "Work out 4 + the wind; use calculate",
+        "Find the midpoint of the winds; use calculate",
+        "Convert the wind to knots; use convert_units",
+    ],
+)
+def test_a_plan_that_uses_the_wind_before_fetching_it_is_made_again(hasty):
+    model = Noting(f"Plan:\n{hasty}\nDone.", "Plan:\nGet the wind; use get_weather\nDone.")
     plan = make_plan(
         "Question: 4 + the wind", model, [as_tool(tool) for tool in WEATHER_TOOLS], WEATHER_PLANS
     )
@@ -110,7 +123,8 @@ def test_a_failed_input_is_looked_up_and_the_second_try_is_held_to_what_was_foun
     run = run_agent("Who do I call about birch?", model, HELP_DESK)
     assert (tools_used(run), run.answer) == (["team_phone", "server_owner", "team_phone"], "Call 2903.")
     second, third = (options["grammar"] for _, options in model.requests[1:3])
-    assert "team_phone" not in second and "calculate" not in second and "Search" in third
+    assert [tool.__name__ for tool in HELP_DESK if tool.__name__ in second] == ["server_owner"]
+    assert "Search" in third
 
 
 def test_a_guessed_input_is_not_used_to_mend_an_error():
@@ -180,7 +194,7 @@ def test_a_follow_up_is_not_planned_and_its_answer_knows_the_earlier_question():
     ]
     model = Noting(act("price_lookup", "sev"), "Final Answer: draft", "Answer: 240")
     assert run_agent("And sev?", model, TOOLS, history=history).answer == "240"
-    assert model.requests[2][0][-1]["content"].endswith("Earlier: Price of poha?\nQuestion: And sev?")
+    assert model.requests[2][0][-1]["content"].startswith("Earlier: Price of poha?\nQuestion: And sev?")
 
 
 def test_any_other_model_gets_no_aids():

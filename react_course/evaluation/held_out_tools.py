@@ -67,8 +67,7 @@ def reserved_car(reservation_code: str) -> str:
     return entry(RESERVATIONS, reservation_code, "reservation")
 
 
-TOOLSETS: dict[str, Toolset] = {
-    "meeting rooms": [room_details, booked_room, calculate],
-    "garden": [plant_info, water_needed, calculate],
-    "car hire": [daily_rate, car_specs, reserved_car, calculate],
-}
+MEETING_ROOMS_TOOLS: Toolset = [room_details, booked_room, calculate]
+GARDEN_TOOLS: Toolset = [plant_info, water_needed, calculate]
+CAR_HIRE_TOOLS: Toolset = [daily_rate, car_specs, reserved_car, calculate]
+TOOLSETS = {"meeting rooms": MEETING_ROOMS_TOOLS, "garden": GARDEN_TOOLS, "car hire": CAR_HIRE_TOOLS}

@@ -28,6 +28,12 @@ def draws_on(call: Action, source: str) -> bool:
     return not call.input or any(value and value.lower() in source.lower() for value in values(call.input))
 
 
+def supplies(source: Tool, tool: Tool) -> bool:
+    """Whether one tool speaks of an input that the other needs, and does not itself need it."""
+    about = f"{source.name} {source.description}".lower()
+    return any(name.split("_")[0] in about for name in tool.parameters if name not in source.parameters)
+
+
 def fed_from(result: str, tool: Tool) -> Tool:
     """The tool with its one free text held to what was found: a name, or any text in a JSON result."""
     free = [name for name, schema in tool.parameters.items() if schema == {"type": "string"}]
@@ -67,12 +73,13 @@ class Chooser:
     def next_action(self, progress: Progress) -> Action | None:
         question, done = progress.question.removeprefix("Question: "), len(progress.actions)
         spare = progress.spare(self.tools.values())
-        if progress.errors == [done - 1]:  # perhaps that input has to be looked up first
-            calls = self.calls(question, [tool for tool in spare if not does_sums(tool)])
+        failed = self.tools.get(progress.actions[progress.errors[0]].tool) if progress.errors else None
+        if failed and progress.errors == [done - 1]:  # perhaps that input has to be looked up first
+            lookups = [tool for tool in spare if not does_sums(tool)]
+            calls = self.calls(question, [t for t in lookups if supplies(t, failed)] or lookups)
             return next((call for call in calls if draws_on(call, question)), None)
-        if progress.errors == [done - 2]:  # it has been, so the tool that failed gets another try
-            tool = self.tools[progress.actions[-2].tool]
-            return self.follow_on(progress, [fed_from(progress.observations[-1], tool)])
+        if failed and progress.errors == [done - 2]:  # it has been, so the tool that failed gets another try
+            return self.follow_on(progress, [fed_from(progress.observations[-1], failed)])
         if progress.errors:
             return None
         first = self.first_calls(question)
@@ -88,6 +95,8 @@ class Chooser:
         found = progress.without_errors()
         if found.observations and not re.search(r"\d", "".join(found.observations)):
             among = [tool for tool in among if not does_sums(tool)]
+            used = self.tools[found.actions[-1].tool]
+            among = [tool for tool in among if supplies(used, tool)] or among
         calls = [] if all(map(does_sums, among)) else self.calls(fact_sheet(found), among)
         calls = [call for call in calls if draws_on(call, "\n".join(found.observations))]
         return next(iter(calls + [Action("", tool.name, "") for tool in among if does_sums(tool)]), None)

@@ -28,15 +28,21 @@ rest ::= [^\n;]{{1,120}} "; use " ({" | ".join(map(literal, by_name))}) "\n"
     prompt = [{"role": "system", "content": listing}, {"role": "user", "content": question}]
     lines = re.findall(r"(?m)^(.+); use (\w+)$", with_examples(model, examples)(prompt, grammar=grammar))
     plan = [(thought, by_name[name]) for thought, name in dict.fromkeys(lines) if name in by_name]
+    # One sum does the work of several in a row, since it is written from the question.
+    plan = [
+        step for n, step in enumerate(plan) if not (n and does_sums(step[1]) and does_sums(plan[n - 1][1]))
+    ]
     if plan and not first and sums_too_soon(*plan[0], tools):
         return make_plan(question, model, tools, examples, first="Get")
     return plan
 
 
 def sums_too_soon(thought: str, tool: Tool, tools: Sequence[Tool]) -> bool:
-    """Whether a first step is a sum on something, such as "the wind", that another tool offers to fetch."""
-    offered = {choice for t in tools for schema in t.parameters.values() for choice in schema.get("enum", [])}
-    return does_sums(tool) and bool(offered & set(re.findall(r"\w+", thought)))
+    """Whether a first step works on a figure, such as "the wind", that another tool has yet to fetch."""
+    inputs = [schema for other in tools if other is not tool for schema in other.parameters.values()]
+    offered = {choice for schema in inputs for choice in schema.get("enum", [])}
+    takes_figures = does_sums(tool) or {"type": "number"} in tool.parameters.values()
+    return takes_figures and any(word.removesuffix("s") in offered for word in re.findall(r"\w+", thought))
 
 
 def with_plan(
@@ -56,8 +62,9 @@ def with_plan(
         if not to_do:
             return model(messages, **options, grammar=step_grammar([]))
         thought, tool = to_do[0]
-        return model(
-            messages, **options, grammar=step_grammar([tool], may_answer=False, thought=f"{thought}.")
-        )
+        held = (
+            None if does_sums(tool) else f"{thought}."
+        )  # a sum is best thought out with its numbers in view
+        return model(messages, **options, grammar=step_grammar([tool], may_answer=False, thought=held))
 
     return planned
