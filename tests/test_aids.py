@@ -125,6 +125,21 @@ def test_a_failed_input_is_looked_up_and_the_second_try_is_held_to_what_was_foun
     second, third = (options["grammar"] for _, options in model.requests[1:3])
     assert [tool.__name__ for tool in HELP_DESK if tool.__name__ in second] == ["server_owner"]
     assert "Search" in third
+    assert "Error" not in model.requests[3][0][-1]["content"]
+
+
+def test_an_error_for_one_item_reaches_the_answer_though_another_was_found():
+    model = Noting(
+        act("price_lookup", "gold"), act("price_lookup", "poha"), "Final Answer: ?", "Answer: Half."
+    )
+    run_agent("Prices of gold and poha?", model, TOOLS, aids=only(fresh_answer=True))
+    assert "Error" in model.requests[3][0][-1]["content"]
+
+
+def test_an_answer_that_finishes_a_sum_in_its_head_goes_back_to_the_calculator():
+    steps = [act("calculate", "144 / 12"), "Final Answer: 19", act("calculate", "12 + 7"), "Final Answer: 19"]
+    run = run_agent("144 / 12 + 7", Noting(*steps), [calculate], aids=only(checked_numbers=True))
+    assert (tools_used(run), run.answer) == (["calculate", "calculate"], "19")
 
 
 def test_a_guessed_input_is_not_used_to_mend_an_error():

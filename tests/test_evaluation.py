@@ -33,6 +33,8 @@ WARMER = Choice("Dubai", "Dublin", higher=True)
         (YesNo(True), "Yes, take one. (sample data, not real weather)", "right"),
         (YesNo(True), "Rain is likely (80% chance).", "right"),
         (YesNo(True), "There is an 88% chance of rain.", "right"),
+        (YesNo(True), "An umbrella is needed today.", "right"),
+        (YesNo(False), "No umbrella is needed today.", "right"),
         (YesNo(True), "There is an 8% chance of rain.", "wrong"),
         (YesNo(True), "Rain is unlikely.", "wrong"),
         (YesNo(True), "It is not likely to rain.", "wrong"),

@@ -19,7 +19,8 @@ def with_fresh_answer(model: ModelFunction, writer: ModelFunction) -> ModelFunct
             draft = model(messages, **options)
             if not isinstance(parse(draft), FinalAnswer):
                 return draft
-        sheet = fact_sheet(read_progress(messages), facts_last=True)
+        progress = read_progress(messages)
+        sheet = fact_sheet(progress.without(progress.mended), facts_last=True)
         prompt = [{"role": "system", "content": INSTRUCTION}, {"role": "user", "content": sheet}]
         answer = writer(prompt, grammar=ONE_LINE, logit_bias=NO_VERDICT_FIRST)
         return Reply(f"Final {answer}", cut_off=getattr(answer, "cut_off", False))

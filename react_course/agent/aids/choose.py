@@ -92,7 +92,7 @@ class Chooser:
 
     def follow_on(self, progress: Progress, among: Sequence[Tool]) -> Action | None:
         """An action that uses what has been found: a look-up if the model has one, or else a sum."""
-        found = progress.without_errors()
+        found = progress.without(progress.errors)
         if found.observations and not re.search(r"\d", "".join(found.observations)):
             among = [tool for tool in among if not does_sums(tool)]
             used = self.tools[found.actions[-1].tool]

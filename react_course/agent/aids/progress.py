@@ -30,8 +30,15 @@ class Progress:
         used = {action.tool for action in self.actions}
         return [tool for tool in tools if tool.name not in used and not tool.side_effects]
 
-    def without_errors(self) -> "Progress":
-        kept = [n for n in range(len(self.actions)) if n not in self.errors]
+    @property
+    def mended(self) -> list[int]:
+        """The errors after which the model looked something up, and then the same tool worked."""
+        tools = [action.tool for action in self.actions]
+        retried = [n for n in self.errors if tools[n + 2 : n + 3] == [tools[n]] != tools[n + 1 : n + 2]]
+        return [n for n in retried if n + 2 not in self.errors]
+
+    def without(self, places: list[int]) -> "Progress":
+        kept = [n for n in range(len(self.actions)) if n not in places]
         return replace(
             self, actions=[self.actions[n] for n in kept], observations=[self.observations[n] for n in kept]
         )

@@ -6,6 +6,7 @@ from typing import Any
 
 from react_course.agent.aids.grammar import step_grammar
 from react_course.agent.aids.progress import Progress, read_progress
+from react_course.agent.aids.sums import does_sums
 from react_course.agent.errors import RunStopped
 from react_course.agent.model import Message, ModelFunction
 from react_course.agent.parser import Action, FinalAnswer, parse
@@ -97,7 +98,8 @@ def with_checked_numbers(model: ModelFunction, tools: Sequence[Tool]) -> ModelFu
                 told = messages + exchange(reply, f"Error: {problem} Write the input again.")
                 choice = [tool for tool in tools if tool.name == step.tool]
             else:  # it needs another tool, and if shown this reply it would copy the bad number
-                told, choice = messages, progress.spare(tools)
+                spare = progress.spare(tools)
+                told, choice = messages, [tool for tool in tools if tool in spare or does_sums(tool)]
             if choice:
                 reply = model(told, **options | {"grammar": step_grammar(choice, may_answer=False)})
                 if not needless_conversion(reply, progress):
