@@ -6,6 +6,7 @@ import os
 import shutil
 import socket
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -98,6 +99,19 @@ def test_only_the_lessons_that_were_set_count(tmp_path):
     assert disagreements(rows, [ana, bo]) == []
     assert {id[:2] for id in list(rows[0])[4:]} == {"07", "08"}
     assert [row["notes"] for row in rows] == ["", "07_the_weather_agent: not handed in"]
+
+
+def test_one_student_working_ahead_does_not_raise_the_maximum():
+    def worked(lesson):
+        return SimpleNamespace(lesson=lesson, attempted=True)
+
+    students = [records.Record(f"s{n}", {LESSON: worked(LESSON)}) for n in range(12)]
+    students[0].marks["05_safeguards"] = worked("05_safeguards")
+    assert records.lessons_attempted(students[:5]) == [LESSON, "05_safeguards"]
+    assert records.lessons_attempted(students) == [LESSON]
+    records.count_only([LESSON], students)
+    assert students[0].notes == ["05_safeguards: not counted, as few of the class attempted it"]
+    assert students[1].notes == []
 
 
 def test_ordinary_notebook_habits_cost_nothing(tmp_path):

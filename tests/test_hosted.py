@@ -1,6 +1,9 @@
 """HostedModel over real HTTP. Every test that loads litellm is in this file, so that it is loaded once."""
 
 import json
+import os
+import subprocess
+import sys
 import threading
 import traceback
 
@@ -8,6 +11,7 @@ import pytest
 
 from react_course.agent.errors import RunStopped
 from react_course.agent.loop import run_agent
+from react_course.folders import COURSE
 from react_course.json_server import JsonHandler, json_server
 from react_course.models import get_model, hosted
 from react_course.models.hosted import HostedModel
@@ -253,3 +257,11 @@ def test_calls_with_broken_arguments_and_one_id_can_be_sent_on_to_anthropic(prov
     uses = {block["id"]: block["input"] for block in asked if block["type"] == "tool_use"}
     assert list(uses.values()) == [{"number": 2}, {}]
     assert [block["tool_use_id"] for block in answered] == list(uses)
+
+
+def test_a_key_file_saved_by_powershell_gets_a_plain_message(tmp_path):
+    (tmp_path / ".env").write_text(f"OPENAI_API_KEY={KEY}\n", encoding="utf-16")
+    code = "from react_course.models.hosted import load_litellm; load_litellm()"
+    variables = os.environ | {"LITELLM_MODE": "DEV", "PYTHONPATH": str(COURSE)}
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=variables, capture_output=True)
+    assert b"Save it again as UTF-8" in done.stderr and KEY.encode() not in done.stderr

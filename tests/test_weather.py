@@ -4,7 +4,6 @@ import json
 import threading
 from contextlib import suppress
 from datetime import datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import given, settings
@@ -21,6 +20,7 @@ from helpers import (
     get_weather,
 )
 from react_course.folders import COURSE
+from react_course.json_server import JsonHandler, json_server
 from react_course.testing import closed_url
 from react_course.tools import open_meteo, sample_weather, web
 from react_course.tools.periods import read_period
@@ -41,23 +41,19 @@ def serve(monkeypatch):
     """Answer each request with the next (status, body). A status of None never answers."""
     queue, finished = [], threading.Event()
 
-    class Handler(BaseHTTPRequestHandler):
+    class Handler(JsonHandler):
         def do_GET(self):
             status, body = queue.pop(0)
             if status is None:
                 return finished.wait()
-            self.send_response(status)
-            self.end_headers()
-            self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
+            self.reply(status, body.encode() if isinstance(body, str) else body)
 
     web._fetch.cache_clear()
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with json_server(Handler) as server:
         for name in ("GEOCODING", "FORECAST"):
-            monkeypatch.setenv(f"OPEN_METEO_{name}_URL", f"http://127.0.0.1:{server.server_port}/{name}")
+            monkeypatch.setenv(f"OPEN_METEO_{name}_URL", f"{server.url}/{name}")
         yield lambda *replies: queue.extend(replies)
         finished.set()
-        server.shutdown()
 
 
 def forecast(chances, now="2027-01-15T09:15", **current):

@@ -19,6 +19,7 @@ from react_course.folders import COURSE
 BLOCK = re.compile(r"^#[^\n]*|^```.*?^```|<details>.*?</details>|\S.*?(?=\n\s*\n|\Z)", re.S | re.M)
 FOR_THE_SCREEN = re.compile(r"!\[|<img|<details|```|[|>]|[-*] |\d+\. ")  # all but plain paragraphs
 LINK_TO_A_FILE = re.compile(r"(?<!!)\[([^\]]+)\]\((?!\w+:)[^)]+\)")
+HREF_TO_A_FILE = re.compile(r' href="\.\./[^"]*"')
 MAX_LEAD_IN = 280  # characters: three lines
 SET_UP = re.compile(r"(?:(?:from \S+ import \([^)]*\)|import .*|from .*|sys\.path.*)\n*)*+")
 REVEAL_FILES = ["dist/reveal.js", "dist/reveal.css", "dist/theme/simple.css", "plugin/notes/notes.js"]
@@ -44,6 +45,9 @@ class Slide:
         shown, notes = self.shown or self.notes[:1], "\n\n".join(self.notes)
         for kind, part in [("slide", self.heading), *(("-", part) for part in shown), ("notes", notes)]:
             cell = new_markdown_cell(LINK_TO_A_FILE.sub(r"\1", part)) if isinstance(part, str) else part
+            for shown_as in (output.get("data", {}) for output in cell.get("outputs", [])):
+                if "text/html" in shown_as:
+                    shown_as["text/html"] = HREF_TO_A_FILE.sub("", shown_as["text/html"])
             cell.metadata["slideshow"] = {"slide_type": kind}
             yield cell
 

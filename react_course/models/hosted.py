@@ -19,7 +19,10 @@ DISPENSABLE = ("stop", "temperature")  # many models reject these, and the loop 
 def load_litellm() -> Any:
     """Import litellm, which takes seconds, with its own downloads and its logging off."""
     os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
-    import litellm
+    try:
+        import litellm
+    except UnicodeDecodeError:  # it reads .env as it loads, and PowerShell's > writes UTF-16
+        raise RunStopped("The file .env could not be read. Save it again as UTF-8.") from None
 
     litellm.suppress_debug_info = True
     logging.getLogger("LiteLLM").disabled = True  # its messages can quote a request, key and all

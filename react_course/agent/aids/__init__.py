@@ -19,7 +19,10 @@ EXAMPLE_ANSWERS = read_examples("example_answers.txt")
 
 @dataclass(frozen=True)
 class Aids:
-    """Each can be switched off. `examples` and `plan` also take examples written for your own tools."""
+    """Each can be switched off. `examples` and `plan` also take examples written for your own tools.
+
+    With no example plans, `plan` has the model choose each action in its native format instead.
+    """
 
     examples: bool | str = True
     grammar: bool = True

@@ -1,4 +1,4 @@
-"""Check that each number the model writes comes from somewhere: the question or an observation."""
+"""Check that each number and unit the model writes comes from somewhere: the question or an observation."""
 
 import re
 from collections.abc import Sequence

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("submissions", type=Path, metavar="FOLDER_OR_ZIP", help="as the class or its platform gave it to you")
     add("--out", type=Path, default=Path("grades.csv"), help="the report and feedback go beside it")
-    add("--lessons", metavar="1-3,5", help="those that count (default: each that anyone has attempted)")
+    add("--lessons", metavar="1-3,5", help="those that count (default: those that the class attempted)")
     add("--seconds", type=float, default=10, help="time for one statement or check (default: 10)")
     add("--memory", type=int, default=1024, metavar="MB", help="memory for one notebook (default: 1024)")
     add("--jobs", type=int, help="notebooks at once (default: two a core, if memory allows)")

@@ -1,6 +1,7 @@
 """Grade the class: each student's files become one record."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -88,15 +89,18 @@ class Grader:
 
 
 def lessons_attempted(records: Sequence[Record]) -> list[str]:
-    """A whole course folder holds every lesson, so an untouched notebook is no sign that it was set."""
+    """Those that seem to have been set. An untouched notebook is no sign of it, nor a few working ahead."""
     handed_in = [marks for record in records for marks in record.marks.values()]
     attempted = [marks for marks in handed_in if marks.attempted]
-    return sorted({marks.lesson for marks in attempted or handed_in})
+    takers = Counter(marks.lesson for marks in attempted or handed_in)
+    return sorted(lesson for lesson, count in takers.items() if 5 * count >= max(takers.values()))
 
 
 def count_only(lessons: Sequence[str], records: Sequence[Record]) -> None:
-    """Keep each student's marks for these lessons, and note those that are missing."""
+    """Keep each student's marks for these lessons, and note those that are missing or left out."""
     for record in records:
+        if extra := [name for name, marks in record.marks.items() if marks.attempted and name not in lessons]:
+            record.notes.append(f"{', '.join(extra)}: not counted, as few of the class attempted it")
         record.marks = {lesson: marks for lesson, marks in record.marks.items() if lesson in lessons}
         if missing := [lesson for lesson in lessons if lesson not in record.marks]:
             record.notes.append(f"{', '.join(missing)}: not handed in")
