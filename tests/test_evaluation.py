@@ -35,6 +35,8 @@ WARMER = Choice("Dubai", "Dublin", higher=True)
         (YesNo(True), "There is an 88% chance of rain.", "right"),
         (YesNo(True), "An umbrella is needed today.", "right"),
         (YesNo(False), "No umbrella is needed today.", "right"),
+        (YesNo(True), "take an umbrella", "right"),
+        (YesNo(False), "Do not take an umbrella.", "right"),
         (YesNo(True), "There is an 8% chance of rain.", "wrong"),
         (YesNo(True), "Rain is unlikely.", "wrong"),
         (YesNo(True), "It is not likely to rain.", "wrong"),

@@ -18,7 +18,7 @@ REFUSAL = re.compile(
 NO = re.compile(r"\b(no|not|unlikely|dry|low chance|\w+n't)\b")
 YES = re.compile(
     r"\b(yes|likely|will (be )?rain\w*|is going to|expected|worth|needed|recommended|advisable"
-    r"|(should|need)( to)? (take|bring|pack|carry|an?|your))\b"
+    r"|(should|need)( to)? (take|bring|pack|carry|an?|your)|(take|bring|pack|carry) (an?|your))\b"
 )
 MORE = "warmer|hotter|windier|higher|warmest|hottest|windiest|stronger|more"
 LESS = "colder|cooler|calmer|lower|coldest|coolest|weaker|less"
