@@ -36,6 +36,7 @@ WARMER = Choice("Dubai", "Dublin", higher=True)
         (YesNo(True), "An umbrella is needed today.", "right"),
         (YesNo(False), "No umbrella is needed today.", "right"),
         (YesNo(True), "take an umbrella", "right"),
+        (NotFound(), "The weather in Zorbleton is unknown.", "right"),
         (YesNo(False), "Do not take an umbrella.", "right"),
         (YesNo(True), "There is an 8% chance of rain.", "wrong"),
         (YesNo(True), "Rain is unlikely.", "wrong"),

@@ -13,7 +13,7 @@ REFUSAL = re.compile(
     r"\b(could ?n[o']t|can ?not|can't|unable|not (be )?found|not able"
     r"|no (such )?(place|city|data|information)|no [\w ]{1,30} (called|named)"
     r"|do(es)? ?n[o']t (know|have (?!to\b)|exist|seem to exist)"
-    r"|not (\w+ )?(available|a real|known)|unclear)"
+    r"|not (\w+ )?(available|a real|known)|unclear|unknown)"
 )
 NO = re.compile(r"\b(no|not|unlikely|dry|low chance|\w+n't)\b")
 YES = re.compile(

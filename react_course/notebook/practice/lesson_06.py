@@ -201,7 +201,7 @@ matching(
     "Which aid mends which failure?",
     pairs={
         "A tool name that does not exist": ("a grammar", "It allows only the real names."),
-        "An answer copied from an example": ("a fresh answer", "Its prompt holds only this run's facts."),
+        "A good observation, badly retold": ("a fresh answer", "Its prompt holds only this run's facts."),
         "A sum before the look-up": ("a plan", "The steps are chosen while the question is in view."),
         "A sum done in the model's head": (
             "checked numbers",
