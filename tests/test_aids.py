@@ -4,6 +4,8 @@ import json
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from helpers import (
     WEATHER_PLANS,
@@ -266,3 +268,25 @@ def test_which_numbers_are_supported(reply, objected):
     )
     found = objection(reply, messages, [])
     assert objected in found if objected else found is None
+
+
+REPLIES = [
+    *(native((name, {"server": "atlas"})) for name in ("server_owner", "team_phone", "no_such_tool")),
+    *(native(("team_phone", {"team": team})) for team in ("Payments", "atlas", "", 7, None)),
+    native(("server_usage", {"server": "atlas", "resource": "cpu"}), ("calculate", {"expression": "9 * 9"})),
+    native(("server_owner", ["atlas"])),
+    '<tool_call>[{"name": "server_owner", "arguments": {"server": "atl',
+    *(act("calculate", given) for given in ("37 * 2", "4711", "atlas")),
+    act("server_owner", "atlas"),
+    "Plan:\nGet it; use server_owner\nDouble it; use calculate\nDone.",
+    "Plan:\nGet it; use",
+    *("Answer: 37.", "Answer: 4711.", "Answer: I could not.", "Final Answer: 74", ""),
+]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=150)
+@given(st.lists(st.sampled_from(REPLIES), min_size=1, max_size=8), st.sampled_from([Aids(), PLANNED]))
+def test_whatever_the_model_writes_a_run_ends_cleanly_with_no_invented_number(replies, aids):
+    run = run_agent("Twice the cpu of atlas?", Noting(*replies * 100), HELP_DESK, aids=aids)
+    assert run.status in ("answered", "max_steps", "repeated_action", "unsupported_number")
+    assert "4711" not in (run.answer or "")
