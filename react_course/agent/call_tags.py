@@ -15,6 +15,10 @@ To call one or more tools, reply with a list of calls in this format, and no oth
 The results come in the next message. When they answer the question, reply with a plain sentence."""
 
 
+def how_to_call(schemas: list[dict[str, Any]]) -> str:
+    return HOW_TO_CALL.format(schemas=json.dumps(schemas, ensure_ascii=False))
+
+
 def write_calls(calls: list[dict[str, Any]]) -> str:
     functions = [call["function"] for call in calls]
     written = [f'{{"name": {json.dumps(f["name"])}, "arguments": {f["arguments"]}}}' for f in functions]

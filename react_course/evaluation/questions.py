@@ -25,6 +25,7 @@ def dealt(half: str) -> list[Question]:
     for weather, kinds in ((True, source.weather_questions()), (False, source.other_questions())):
         for kind, questions in kinds.items():
             texts = random.Random(kind).sample(list(questions), len(questions))
+            # The lessons' recordings are of the first questions in this order.
             for place, text in enumerate(texts[::2] + texts[1::2]):
                 placed.append((place, Question(text, questions[text], kind, "weather" if weather else kind)))
     return [question for _, question in sorted(placed, key=lambda pair: pair[0])]

@@ -63,9 +63,8 @@ def in_order(pieces: list[Piece]) -> list[Piece]:
     """The course's modules, each after those it imports. Then the learner's, each after what it uses."""
     modules: TopologicalSorter[str] = TopologicalSorter()
     course = [piece for piece in pieces if piece.home not in (YOURS, IMPORT)]
-    for home in sorted(
-        {piece.home for piece in course}
-    ):  # sorted, so that every Python writes the same order
+    # Sorted, so that every Python writes the same order.
+    for home in sorted({piece.home for piece in course}):
         needs = {used.home for piece in course if piece.home == home for used in piece.uses.values()}
         modules.add(home, *sorted(needs - {home}))
     places = list(modules.static_order())

@@ -3,10 +3,9 @@
 SmolLM2's chat template has no place for tools, so they travel as text.
 """
 
-import json
 from typing import Any
 
-from react_course.agent.call_tags import HOW_TO_CALL, read_calls, write_calls
+from react_course.agent.call_tags import how_to_call, read_calls, write_calls
 from react_course.agent.model import Message, ModelFunction, Reply
 
 AFTER_RESULTS = "Using these results, tell me the answer in a plain sentence."
@@ -15,7 +14,7 @@ AFTER_RESULTS = "Using these results, tell me the answer in a plain sentence."
 def as_plain_chat(messages: list[Message], tools: list[dict[str, Any]]) -> list[Message]:
     """The same conversation with only system, user and assistant text in it."""
     rules = [message["content"] for message in messages if message["role"] == "system"]
-    system = "\n\n".join([*rules, HOW_TO_CALL.format(schemas=json.dumps(tools, ensure_ascii=False))])
+    system = "\n\n".join([*rules, how_to_call(tools)])
     chat, results = [{"role": "system", "content": system}], []
     names: dict[str, str] = {}
     for message, following in zip(messages, [*messages[1:], {}], strict=True):

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from react_course.agent.errors import ToolError
 from react_course.tools.open_meteo import fetch_forecast, find_place, place_name, source
 from react_course.tools.periods import read_period, rest_of_today
-from react_course.tools.weather import VARIABLES, local_time, series
+from react_course.tools.weather import VARIABLES, local_time, series, unit_of
 
 MAX_CITIES = 6
 Quality = Literal["warmer", "colder", "windier", "calmer", "wetter", "drier"]
@@ -43,7 +43,7 @@ def take_reading(city: str, when: str, topic: str) -> Reading:
         time = period.name if period.first == period.last else f"at most {period.name}"
     if value is None:
         raise ToolError(f"The {topic} in {place_name(place)} is unknown.")
-    unit = (forecast.get(f"{block}_units") or {}).get(name, "")
+    unit = unit_of(forecast, block, name)
     return Reading(value, unit, place["name"], place_name(place), time, source(forecast))
 
 

@@ -81,9 +81,13 @@ def report(place: str, forecast: Json, when: str | None = None, topic: Topic = "
     return " ".join([*sentences, source(forecast)])
 
 
+def unit_of(forecast: Json, block: str, name: str) -> str:
+    return (forecast.get(f"{block}_units") or {}).get(name, "")
+
+
 def amount(forecast: Json, block: str, name: str, value: float | None) -> str:
     """A value with the unit that the service gave for it. Null means unknown, never zero."""
-    unit = (forecast.get(f"{block}_units") or {}).get(name, "")
+    unit = unit_of(forecast, block, name)
     return "unknown" if value is None else f"{value} {unit}".strip().replace(" %", "%")
 
 

@@ -4,7 +4,6 @@ Shown plans for other tools, a small model copies them. Asked for a native call,
 It seldom looks further than one call ahead, though, so it is asked again when a call or an answer fails.
 """
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,12 +14,16 @@ from react_course.agent.aids.grammar import calls_grammar, step_grammar
 from react_course.agent.aids.progress import Progress, fact_sheet, read_progress, values
 from react_course.agent.aids.review import numbers_in
 from react_course.agent.aids.sums import does_sums
-from react_course.agent.call_tags import HOW_TO_CALL, read_calls
+from react_course.agent.call_tags import how_to_call, read_calls
 from react_course.agent.model import Message, ModelFunction, Reply
 from react_course.agent.parser import Action
 from react_course.agent.prompt import action_text
 from react_course.agent.protocols import read_call, tool_schema
 from react_course.agent.tools import Tool
+
+
+def lookups(tools: Sequence[Tool]) -> list[Tool]:
+    return [tool for tool in tools if not does_sums(tool)]
 
 
 def draws_on(call: Action, source: str) -> bool:
@@ -48,15 +51,14 @@ class Chooser:
 
     def __init__(self, model: ModelFunction, tools: Sequence[Tool]) -> None:
         self.model, self.tools = model, {tool.name: tool for tool in tools}
+        self.system = {"role": "system", "content": how_to_call([tool_schema(tool) for tool in tools])}
         self.first_calls = lru_cache(self.ask_first)
 
     def calls(self, request: str, among: Sequence[Tool], most: int = 1) -> list[Action]:
         if not among:
             return []
-        schemas = json.dumps([tool_schema(tool) for tool in self.tools.values()], ensure_ascii=False)
-        system = {"role": "system", "content": HOW_TO_CALL.format(schemas=schemas)}
         asked = {"role": "user", "content": request}
-        reply = self.model([system, asked], grammar=calls_grammar(among, most), shared=1)
+        reply = self.model([self.system, asked], grammar=calls_grammar(among, most), shared=1)
         calls = [read_call({"function": call}, thought="") for call in read_calls(reply)[1]]
         return [call for n, call in enumerate(calls) if call.tool in self.tools and call not in calls[:n]]
 
@@ -67,7 +69,7 @@ class Chooser:
         if calls and does_sums(self.tools[calls[0].tool]):
             given = numbers_in(question)
             if given and {*numbers_in(" ".join(values(calls[0].input)))} - {*given, "0.5", "1", "2", "100"}:
-                return self.calls(question, [tool for tool in tools if not does_sums(tool)], most=4) or calls
+                return self.calls(question, lookups(tools), most=4) or calls
         return calls
 
     def next_action(self, progress: Progress) -> Action | None:
@@ -75,8 +77,8 @@ class Chooser:
         spare = progress.spare(self.tools.values())
         failed = self.tools.get(progress.actions[progress.errors[0]].tool) if progress.errors else None
         if failed and progress.errors == [done - 1]:  # perhaps that input has to be looked up first
-            lookups = [tool for tool in spare if not does_sums(tool)]
-            calls = self.calls(question, [t for t in lookups if supplies(t, failed)] or lookups)
+            among = lookups(spare)
+            calls = self.calls(question, [tool for tool in among if supplies(tool, failed)] or among)
             return next((call for call in calls if draws_on(call, question)), None)
         if failed and progress.errors == [done - 2]:  # it has been, so the tool that failed gets another try
             return self.follow_on(progress, [fed_from(progress.observations[-1], failed)])
@@ -94,10 +96,10 @@ class Chooser:
         """An action that uses what has been found: a look-up if the model has one, or else a sum."""
         found = progress.without(progress.errors)
         if found.observations and not re.search(r"\d", "".join(found.observations)):
-            among = [tool for tool in among if not does_sums(tool)]
+            among = lookups(among)
             used = self.tools[found.actions[-1].tool]
             among = [tool for tool in among if supplies(used, tool)] or among
-        calls = [] if all(map(does_sums, among)) else self.calls(fact_sheet(found), among)
+        calls = self.calls(fact_sheet(found), among) if lookups(among) else []
         calls = [call for call in calls if draws_on(call, "\n".join(found.observations))]
         return next(iter(calls + [Action("", tool.name, "") for tool in among if does_sums(tool)]), None)
 
@@ -117,8 +119,7 @@ def with_chosen_tools(model: ModelFunction, bare: ModelFunction, tools: Sequence
         elif not (action := chooser.next_action(progress)):
             answer = held_to()
             gave_up = "could not" in answer and not progress.errors
-            lookups = [tool for tool in progress.spare(tools) if not does_sums(tool)]
-            if not (gave_up and (action := chooser.follow_on(progress, lookups))):
+            if not (gave_up and (action := chooser.follow_on(progress, lookups(progress.spare(tools))))):
                 return answer
         if action is None:
             return held_to()

@@ -8,7 +8,7 @@ from react_course.agent.model import Message, ModelFunction
 
 SPEAKERS = {
     "Tools": "system",
-    **dict.fromkeys(["Earlier", "Question", "Observation", "Facts"], "user"),
+    **dict.fromkeys(["Question", "Observation", "Facts"], "user"),
     **dict.fromkeys(["Thought", "Action", "Final Answer", "Plan", "Answer"], "assistant"),
 }
 
