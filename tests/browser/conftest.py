@@ -110,6 +110,9 @@ class Lab:
         self.page.goto(
             f"{self.server['url']}lab/workspaces/{workspace}/tree/{name}?token={self.server['token']}"
         )
+        self.wait_until_idle()
+
+    def wait_until_idle(self):
         self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
         )

@@ -58,7 +58,8 @@ def test_typed_blank(lab, expect):
     press(output, "Check")
     expect(output).to_contain_text("The program writes that one")
     output.get_by_role("textbox").fill("")
-    output.get_by_role("textbox").press_sequentially(" “final  ANSWER” ")
+    output.get_by_role("textbox").press_sequentially(" “final  ANSWER” ", delay=100)
+    lab.wait_until_idle()  # ipywidgets holds text back while the kernel is busy, but sends Enter at once
     output.get_by_role("textbox").press("Enter")
     expect(output).to_contain_text("✓ Right")
 
