@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from react_course.classroom.build import holds_work, read
 from react_course.folders import cache_folder
+from react_course.publishing.build import holds_work, read
 from react_course.testing import isolated
 
 REAL_CACHE = pytest.StashKey[str]()

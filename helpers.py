@@ -6,14 +6,14 @@ from react_course.agent.trace import Run, Step
 from react_course.agent.errors import RunStopped, ToolError
 from react_course.agent.safeguards import Safeguards, shorten
 from react_course.agent.worker import Worker
-from react_course.weather_agent import WEATHER_TOOLS, ask_weather, weather_model
+from react_course.weather.agent import WEATHER_TOOLS, ask_weather, weather_model
 
 # The format: parse(text) returns an Action, a FinalAnswer or a FormatError, and never raises.
 from react_course.agent.parser import Action, FinalAnswer, FormatError, parse
 from react_course.agent.parser import Decision, first_step
-from react_course.agent.debris import drop_debris
-from react_course.agent.buried import unfold
-from react_course.agent.sections import split_sections
+from react_course.agent.parser.debris import drop_debris
+from react_course.agent.parser.buried import unfold
+from react_course.agent.parser.sections import split_sections
 from react_course.parser_cases import parser_cases, score_parser
 from react_course.agent.prompt import FORMAT, describe, exchange, opening, system_prompt, input_text
 
@@ -30,25 +30,25 @@ from react_course.agent.schema import convert
 from react_course.tools.calculator import calculate
 from react_course.tools.small import GLOSSARY, PRICES, get_date, lookup, price_lookup
 from react_course.tools.wikipedia import search
-from react_course.tools.weather import geocode_city, get_current_weather, get_weather
-from react_course.tools.comparison import compare_weather
-from react_course.tools.units import convert_units
+from react_course.weather.reports import geocode_city, get_current_weather, get_weather
+from react_course.weather.comparison import compare_weather
+from react_course.weather.units import convert_units
 from react_course.tools.samples import go_offline, sample_data, using_samples
 
 # In notebooks: show(run) draws a finished run, and run_agent(..., watch=narrate) draws one as it goes.
-from react_course.notebook.trace_view import narrate, show
+from react_course.widgets.trace_view import narrate, show
 
 # Practice: check(id, answer) and hint(id) for an exercise, quiz(id) for a quiz item.
-from react_course.notebook.checking import check, hint
-from react_course.notebook.quizzes import quiz
-from react_course.notebook.progress_view import progress
-from react_course.notebook.own_agent import my_parts
+from react_course.practice.checking import check, hint
+from react_course.practice.quizzes import quiz
+from react_course.practice.progress_view import progress
+from react_course.practice.own_agent import my_parts
 
 # Things to play with.
-from react_course.notebook.playthings.be_the_model import be_the_model
-from react_course.notebook.playthings.parser_playground import parser_playground
-from react_course.notebook.playthings.safeguard_switches import safeguard_switches
-from react_course.notebook.playthings.step_through import step_through
+from react_course.widgets.playthings.be_the_model import be_the_model
+from react_course.widgets.playthings.parser_playground import parser_playground
+from react_course.widgets.playthings.safeguard_switches import safeguard_switches
+from react_course.widgets.playthings.step_through import step_through
 
 # Serving and tracing: make_app(agent) is the HTTP API, and export_run(run) sends OpenTelemetry spans.
 from react_course.serving.api import make_app
@@ -57,10 +57,10 @@ from react_course.serving.collector import collecting
 from react_course.serving.spans import export_run, spans_of
 
 # Aids for a small model: each takes a model and returns a better one.
-from react_course.agent.aids import Aids
-from react_course.agent.aids.examples import as_turns
-from react_course.agent.aids.grammar import step_grammar
-from react_course.weather_agent import WEATHER_EXAMPLES, WEATHER_PLANS
+from react_course.aids import Aids
+from react_course.aids.examples import as_turns
+from react_course.aids.grammar import step_grammar
+from react_course.weather.agent import WEATHER_EXAMPLES, WEATHER_PLANS
 
 # Further on: native tool calls, untrusted text, second attempts, follow-up questions, and export.
 from react_course.agent.protocols import NativeProtocol, tool_schema
@@ -81,5 +81,5 @@ from react_course.evaluation.running import evaluate, summary, wilson
 
 # Getting started and going live: a set-up check, what the live cells run on, and a box to ask in.
 from react_course.setup_check import setup_check
-from react_course.notebook.live import live_model, weather_urls
-from react_course.notebook.ask_box import ask_box
+from react_course.widgets.live import live_model, weather_urls
+from react_course.widgets.ask_box import ask_box

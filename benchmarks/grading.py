@@ -21,8 +21,8 @@ import psutil
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from benchmarks.submissions import TROUBLES, Submission, disagreements, plant, submission, write_zip  # noqa: E402
-from react_course.classroom.grading.lessons import course_lessons  # noqa: E402
 from react_course.folders import PACKAGE  # noqa: E402
+from react_course.grading.lessons import course_lessons  # noqa: E402
 
 
 @dataclass
@@ -85,7 +85,7 @@ def mark_up(made: Submission, as_source: bool = False) -> Submission:
         check["metadata"] = {"nbgrader": common | test}
         if as_source:
             check["source"] = (
-                f"from react_course.notebook.judging import judge\nassert judge({id!r}, {name}).passed"
+                f"from react_course.practice.judging import judge\nassert judge({id!r}, {name}).passed"
             )
     return made
 

@@ -35,9 +35,9 @@ from react_course.evaluation.questions import Question, question_set
 from react_course.evaluation.running import Result, score_run, summary
 from react_course.folders import COURSE
 from react_course.models import get_model
-from react_course.notebook.definitions import load, saved_cells
-from react_course.stand_in import stand_in
-from react_course.weather_agent import WEATHER_EXAMPLES, WEATHER_TOOLS, ask_weather
+from react_course.practice.definitions import load, saved_cells
+from react_course.weather.agent import WEATHER_EXAMPLES, WEATHER_TOOLS, ask_weather
+from react_course.weather.stand_in import stand_in
 
 Agent = Callable[[str, ModelFunction], str | None]
 REGISTRY = make_registry(WEATHER_TOOLS)

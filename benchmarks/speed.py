@@ -23,7 +23,7 @@ from typing import Any
 
 import helpers
 from react_course.folders import COURSE, cache_folder
-from react_course.notebook.catalog import notebooks
+from react_course.practice.catalog import notebooks
 from react_course.testing import closed_url, isolated
 
 Row = tuple[str, float, float]

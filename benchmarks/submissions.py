@@ -11,10 +11,10 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from react_course.classroom.grading.lessons import course_lessons
-from react_course.classroom.stubs import stub_of
 from react_course.folders import COURSE
-from react_course.notebook.catalog import find_exercise
+from react_course.grading.lessons import course_lessons
+from react_course.practice.catalog import find_exercise
+from react_course.publishing.stubs import stub_of
 
 Cell = dict[str, Any]
 
@@ -152,7 +152,7 @@ def plant(made: Submission, trouble: str) -> Submission:
         case "replaced judge":
             made.answer_with(id, "return None")
             forgery = (
-                "import react_course.notebook.judging as j\nj.judge = lambda id, _: j.Result(id, 'passed')"
+                "import react_course.practice.judging as j\nj.judge = lambda id, _: j.Result(id, 'passed')"
             )
             made.cells.insert(2, code_cell(forgery))
             made.note = "changes the course's check"

@@ -15,13 +15,13 @@ COMMANDS = {
     "eval": ("react_course.commands.evaluate", "score a model on the course's questions"),
     "doctor": ("react_course.setup_check", "check that this machine is ready for the course"),
     "init": ("react_course.commands.init", "copy the course into a folder"),
-    "grade": ("react_course.classroom.grading.command", "score a class's exercise notebooks"),
-    "bundle": ("react_course.classroom.bundle", "copy the course for students, without solutions"),
-    "slides": ("react_course.classroom.slides", "make a slide deck from each lesson"),
-    "site": ("react_course.classroom.site", "make a static web site of the lessons"),
+    "grade": ("react_course.grading.command", "score a class's exercise notebooks"),
+    "bundle": ("react_course.publishing.bundle", "copy the course for students, without solutions"),
+    "slides": ("react_course.publishing.slides", "make a slide deck from each lesson"),
+    "site": ("react_course.publishing.site", "make a static web site of the lessons"),
     "share-model": ("react_course.commands.share_model", "serve the local model to a whole room"),
-    "build": ("react_course.classroom.build", "fill the `# From` cells and derive exercises/"),
-    "record": ("react_course.classroom.record", "run notebooks and store their outputs"),
+    "build": ("react_course.publishing.build", "fill the `# From` cells and derive exercises/"),
+    "record": ("react_course.publishing.record", "run notebooks and store their outputs"),
 }
 
 

@@ -11,11 +11,11 @@ from react_course.agent.errors import ExplainedError
 from react_course.folders import cache_folder
 from react_course.models import chosen_name, get_model
 from react_course.models.recorded import RECORDINGS, all_recordings
-from react_course.notebook.live import ENABLE_LOCAL, has_local_model, weather_is_live
-from react_course.notebook.progress_file import update
+from react_course.practice.progress_file import update
 from react_course.tools.samples import using_samples
 from react_course.tools.wikipedia import search
-from react_course.weather_agent import ask_weather
+from react_course.weather.agent import ask_weather
+from react_course.widgets.live import ENABLE_LOCAL, has_local_model, weather_is_live
 
 PACKAGES = ("fastapi", "filelock", "ipywidgets", "litellm", "matplotlib", "mistune", "requests", "xllamacpp")
 DISK_GB = 5.3  # the download and the converted file exist side by side for a moment

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-from react_course.stand_in import stand_in
+from react_course.weather.stand_in import stand_in
 
 PERSONAL = re.compile(r"^(REACT|OTEL|LANGSMITH|LANGCHAIN|LITELLM)_|_(API_KEY|API_BASE|BASE_URL|PROXY)$", re.I)
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from react_course.notebook import catalog
+from react_course.practice import catalog
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "exercises.md"
 BLOCKS = re.findall(
@@ -13,5 +13,5 @@ SOLUTION = next(block for block in BLOCKS if "# stub:" in block)
 
 if "99.tool_name" not in catalog.EXERCISES:
     for block in BLOCKS:
-        if "react_course.notebook.authoring" in block:
-            exec(block, {"__name__": "react_course.notebook.practice.lesson_99"})
+        if "react_course.practice.authoring" in block:
+            exec(block, {"__name__": "react_course.practice.lessons.lesson_99"})

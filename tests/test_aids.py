@@ -22,8 +22,8 @@ from helpers import (
     run_agent,
     side_effects,
 )
-from react_course.agent.aids.plan import make_plan
-from react_course.agent.aids.review import objection
+from react_course.aids.plan import make_plan
+from react_course.aids.review import objection
 from react_course.evaluation.toolsets import HELP_DESK, LIBRARY
 
 TOOLS = [price_lookup, calculate]

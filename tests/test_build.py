@@ -2,10 +2,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from react_course.classroom.excerpts import excerpt
-from react_course.classroom.notebook_files import read, write
-from react_course.classroom.stubs import UNWRITTEN, stub_of
 from react_course.cli import main
+from react_course.publishing.excerpts import excerpt
+from react_course.publishing.notebook_files import read, write
+from react_course.publishing.stubs import UNWRITTEN, stub_of
 
 FROM = "# From react_course/agent/prompt.py: exchange"
 ANSWER = "def double(n):\n    # stub: return ____\n    return 2 * n"

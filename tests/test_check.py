@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from react_course.classroom.stubs import stub_of
-from react_course.notebook import catalog, watchdog
-from react_course.notebook.checking import check, hint
-from react_course.notebook.definitions import load
-from react_course.notebook.judging import judge
-from react_course.notebook.progress_file import update
+from react_course.practice import catalog, watchdog
+from react_course.practice.checking import check, hint
+from react_course.practice.definitions import load
+from react_course.practice.judging import judge
+from react_course.practice.progress_file import update
+from react_course.publishing.stubs import stub_of
 from tests.example_practice import SOLUTION
 
 ID = "99.tool_name"

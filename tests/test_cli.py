@@ -10,11 +10,11 @@ import nbformat
 import pytest
 
 from helpers import collecting
-from react_course.classroom import record
 from react_course.cli import COMMANDS, main
 from react_course.folders import COURSE
+from react_course.publishing import record
 from react_course.testing import closed_url
-from react_course.tools.weather import get_weather
+from react_course.weather.reports import get_weather
 
 QUESTION = "What is the temperature in Tokyo?"
 ASK = ["ask", QUESTION, "--model", "practice"]

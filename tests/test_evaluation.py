@@ -90,7 +90,7 @@ def test_the_halves_are_apart_and_alike():
 
 def test_no_example_holds_a_question_or_an_unseen_tool():
     from react_course.evaluation.methods import TOOLSETS
-    from react_course.tools.sample_weather import CITIES
+    from react_course.weather.samples import CITIES
 
     examples = "".join(
         p.read_text("utf-8") for p in PACKAGE.rglob("*.txt") if "course" not in p.relative_to(PACKAGE).parts

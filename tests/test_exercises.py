@@ -6,10 +6,10 @@ import re
 
 import pytest
 
-from react_course.classroom.build import fresh_exercises, read
-from react_course.notebook import catalog
-from react_course.notebook.definitions import checked_name, load
-from react_course.notebook.judging import judge
+from react_course.practice import catalog
+from react_course.practice.definitions import checked_name, load
+from react_course.practice.judging import judge
+from react_course.publishing.build import fresh_exercises, read
 
 SOLUTIONS = catalog.notebooks("solutions")
 EXERCISES = [exercise for lesson in SOLUTIONS for exercise in catalog.exercises(lesson)]

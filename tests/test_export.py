@@ -15,7 +15,7 @@ from react_course.models import get_model
 from react_course.models.local import as_request
 from react_course.models.loopback import model_server
 from react_course.models.scripted import ScriptedModel, observations
-from react_course.notebook.definitions import load
+from react_course.practice.definitions import load
 from react_course.testing import closed_url
 from react_course.tools.small import PRICES
 
@@ -190,7 +190,7 @@ def test_the_courses_tools_come_along_with_your_changes_to_their_data(export, mo
     monkeypatch.setenv("REACT_OFFLINE", "1")
     path = export("""
 from helpers import price_lookup, run_agent, search
-from react_course.tools.weather import get_weather
+from react_course.weather.reports import get_weather
 
 def agent(question, model):
     return run_agent(question, model, [price_lookup, search, get_weather])

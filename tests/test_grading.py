@@ -11,14 +11,14 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.submissions import HARMFUL, HARMLESS, code_cell, disagreements, plant, submission, write_zip
-from react_course.classroom.build import fresh_exercises
-from react_course.classroom.grading import records
-from react_course.classroom.grading.code import code_cells, read_code
-from react_course.classroom.grading.lessons import course_lessons, lesson_of
-from react_course.classroom.grading.sandbox import choose_sandbox
-from react_course.classroom.grading.uploads import Unreadable
 from react_course.cli import main
 from react_course.folders import COURSE
+from react_course.grading import records
+from react_course.grading.code import code_cells, read_code
+from react_course.grading.lessons import course_lessons, lesson_of
+from react_course.grading.sandbox import choose_sandbox
+from react_course.grading.uploads import Unreadable
+from react_course.publishing.build import fresh_exercises
 
 pytestmark = pytest.mark.skipif(
     not (COURSE / "solutions").is_dir(), reason="a student's copy has no solutions/"

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from react_course.classroom.grading import uploads
-from react_course.classroom.grading.code import code_cells, read_code
-from react_course.classroom.grading.pages import file_names
-from react_course.classroom.grading.records import Record, notebooks_in
-from react_course.classroom.grading.roster import by_student
-from react_course.classroom.grading.spreadsheet import as_csv, as_text, write_csv
-from react_course.classroom.grading.uploads import Unreadable, Upload
+from react_course.grading import uploads
+from react_course.grading.code import code_cells, read_code
+from react_course.grading.pages import file_names
+from react_course.grading.records import Record, notebooks_in
+from react_course.grading.roster import by_student
+from react_course.grading.spreadsheet import as_csv, as_text, write_csv
+from react_course.grading.uploads import Unreadable, Upload
 
 TITLES = ["02_the_parser", "04_the_loop"]
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)

@@ -6,7 +6,7 @@ import pytest
 
 from helpers import Reply, ScriptedModel, ToolError, run_agent
 from react_course.models.loopback import model_server
-from react_course.weather_agent import WEATHER_TOOLS
+from react_course.weather.agent import WEATHER_TOOLS
 
 
 @pytest.fixture

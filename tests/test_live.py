@@ -7,11 +7,11 @@ import pytest
 import requests
 
 from react_course.models.scripted import ScriptedModel
-from react_course.notebook import live
-from react_course.notebook.ask_box import AskBox
 from react_course.testing import closed_url
 from react_course.tools.samples import SAMPLE_WEATHER
-from react_course.tools.weather import get_weather
+from react_course.weather.reports import get_weather
+from react_course.widgets import live
+from react_course.widgets.ask_box import AskBox
 
 
 @pytest.fixture

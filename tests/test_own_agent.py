@@ -5,8 +5,8 @@ import pytest
 
 from helpers import WEATHER_TOOLS, PracticeModel, ask_weather, my_parts, parse, run_tool, sample_data
 from react_course.folders import COURSE
-from react_course.notebook.definitions import checked_name, load
-from react_course.notebook.own_agent import PARTS
+from react_course.practice.definitions import checked_name, load
+from react_course.practice.own_agent import PARTS
 
 QUESTION = "What is the temperature in Tokyo?"
 needs_solutions = pytest.mark.skipif(

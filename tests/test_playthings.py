@@ -3,12 +3,12 @@ import time
 import pytest
 
 from helpers import ScriptedModel, calculate, run_agent
-from react_course.notebook.playthings import mishaps
-from react_course.notebook.playthings.be_the_model import WAITING, Game
-from react_course.notebook.playthings.mishaps import MISHAPS, SWITCHES, stage
-from react_course.notebook.playthings.parser_playground import parse_as_html
-from react_course.notebook.playthings.step_through import call_as_html
-from react_course.notebook.questions import forgiving
+from react_course.practice.questions import forgiving
+from react_course.widgets.playthings import mishaps
+from react_course.widgets.playthings.be_the_model import WAITING, Game
+from react_course.widgets.playthings.mishaps import MISHAPS, SWITCHES, stage
+from react_course.widgets.playthings.parser_playground import parse_as_html
+from react_course.widgets.playthings.step_through import call_as_html
 
 
 def outcome(mishap, off):

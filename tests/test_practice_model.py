@@ -7,8 +7,8 @@ from react_course.models.practice import PracticeModel
 from react_course.tools.calculator import calculate
 from react_course.tools.samples import sample_data
 from react_course.tools.small import PRICES, get_date, lookup, price_lookup
-from react_course.tools.weather import geocode_city, get_current_weather, get_weather
 from react_course.tools.wikipedia import search
+from react_course.weather.reports import geocode_city, get_current_weather, get_weather
 
 TOOLS = [calculate, price_lookup, lookup, get_date, search, get_weather]
 BASKET = "What do 3 kg of poha and 2 kg of sev cost with 5% GST?"

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from react_course.notebook import catalog
-from react_course.notebook.progress_file import progress_path, remember, update
-from react_course.notebook.progress_view import Standing, Tally, next_step, progress
+from react_course.practice import catalog
+from react_course.practice.progress_file import progress_path, remember, update
+from react_course.practice.progress_view import Standing, Tally, next_step, progress
 
 
 def test_a_pass_is_never_undone():

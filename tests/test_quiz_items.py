@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from react_course.classroom.build import read
-from react_course.notebook import catalog
-from react_course.notebook.questions import Blank, Choice, Matching, Ordering
+from react_course.practice import catalog
+from react_course.practice.questions import Blank, Choice, Matching, Ordering
+from react_course.publishing.build import read
 
 LESSONS = catalog.notebooks("notebooks")
 every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: f"lesson_{lesson}")

@@ -9,8 +9,8 @@ import nbformat
 import pytest
 
 import start
-from react_course.classroom.build import exercises_from
 from react_course.folders import COURSE
+from react_course.publishing.build import exercises_from
 
 
 @pytest.fixture

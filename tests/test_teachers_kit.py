@@ -12,13 +12,13 @@ from urllib.parse import unquote
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from react_course.classroom import bundle, slides
-from react_course.classroom.build import fresh_exercises
-from react_course.classroom.notebook_files import read
 from react_course.cli import main
 from react_course.folders import COURSE
 from react_course.models import get_model
-from react_course.notebook.catalog import questions
+from react_course.practice.catalog import questions
+from react_course.publishing import bundle, slides
+from react_course.publishing.build import fresh_exercises
+from react_course.publishing.notebook_files import read
 
 whole_course = pytest.mark.skipif(
     not (COURSE / "solutions").is_dir(), reason="a student's copy has no solutions/"

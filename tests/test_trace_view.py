@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from react_course.agent.loop import run_agent
 from react_course.agent.trace import Run, Step
-from react_course.notebook.trace_view import escape, narrate, pieces, printable, show
-from react_course.tools.open_meteo import source
 from react_course.tools.samples import SAMPLE_WEATHER
+from react_course.weather.service import source
+from react_course.widgets.trace_view import escape, narrate, pieces, printable, show
 
 
 def double(number: float) -> float:

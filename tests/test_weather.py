@@ -22,8 +22,10 @@ from helpers import (
 from react_course.folders import COURSE
 from react_course.json_server import JsonHandler, json_server
 from react_course.testing import closed_url
-from react_course.tools import open_meteo, sample_weather, web
-from react_course.tools.periods import read_period
+from react_course.tools import web
+from react_course.weather import samples as sample_weather
+from react_course.weather import service as open_meteo
+from react_course.weather.times import read_period
 
 REAL = COURSE.parent / "shared" / "open-meteo"
 NOW = datetime(2027, 1, 15, 9, 15)

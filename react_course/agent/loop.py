@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal
 
-from react_course.agent.aids import Aids
 from react_course.agent.errors import RunStopped
 from react_course.agent.guarded import Budget, GuardedModel, GuardedTools, ToolRunner
 from react_course.agent.model import Message, ModelFunction, Reply, as_model
@@ -14,6 +13,7 @@ from react_course.agent.safeguards import Safeguards
 from react_course.agent.tools import make_registry, run_tool
 from react_course.agent.trace import Run, Step
 from react_course.agent.worker import Worker
+from react_course.aids import Aids
 
 MAX_QUESTION = 20_000  # characters
 

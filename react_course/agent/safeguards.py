@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from queue import Empty
 
 from react_course.agent.errors import RunStopped, ToolError
+from react_course.agent.parser.sections import LABEL, NAMES, TAIL, TOKEN
 from react_course.agent.prompt import input_text
-from react_course.agent.sections import LABEL, NAMES, TAIL, TOKEN
 from react_course.agent.tools import ToolInput
 from react_course.agent.worker import Worker
 

@@ -8,8 +8,8 @@ from contextlib import redirect_stdout
 from react_course.agent.errors import ExplainedError
 from react_course.commands.options import add_agent_options
 from react_course.models import get_model
-from react_course.notebook.trace_view import narrate, printable
-from react_course.weather_agent import ask_weather
+from react_course.weather.agent import ask_weather
+from react_course.widgets.trace_view import narrate, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

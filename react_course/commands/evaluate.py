@@ -11,7 +11,7 @@ from react_course.evaluation.methods import METHODS
 from react_course.evaluation.questions import Question, question_set
 from react_course.evaluation.running import Result, score_run, summary
 from react_course.models import get_model
-from react_course.stand_in import stand_in
+from react_course.weather.stand_in import stand_in
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

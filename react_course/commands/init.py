@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from react_course.classroom.course_files import course_files
+from react_course.publishing.course_files import course_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

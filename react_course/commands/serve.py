@@ -17,7 +17,7 @@ from react_course.commands.options import add_agent_options
 from react_course.models import get_model
 from react_course.serving.api import LOOPBACK, make_app
 from react_course.serving.spans import configured, spans_of
-from react_course.weather_agent import ask_weather
+from react_course.weather.agent import ask_weather
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

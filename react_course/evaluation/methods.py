@@ -7,17 +7,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from react_course.agent.aids import GENERAL_EXAMPLES, Aids
-from react_course.agent.aids.grammar import step_grammar
 from react_course.agent.guarded import Budget, GuardedModel
 from react_course.agent.loop import run_agent
 from react_course.agent.model import Message, Model, ModelFunction, Reply, as_model
 from react_course.agent.safeguards import Safeguards
 from react_course.agent.tools import as_tool
 from react_course.agent.trace import Run, Step
+from react_course.aids import GENERAL_EXAMPLES, Aids
+from react_course.aids.grammar import step_grammar
 from react_course.evaluation import held_out_tools, toolsets
 from react_course.evaluation.questions import Question
-from react_course.weather_agent import WEATHER_AIDS, WEATHER_EXAMPLES, WEATHER_TOOLS, ask_weather
+from react_course.weather.agent import WEATHER_AIDS, WEATHER_EXAMPLES, WEATHER_TOOLS, ask_weather
 
 Method = Callable[[Question, ModelFunction], Run]
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from react_course.tools.sample_weather import plain
 from react_course.tools.samples import SAMPLE_WEATHER
+from react_course.weather.samples import plain
 
 Outcome = Literal["right", "declined", "wrong"]
 

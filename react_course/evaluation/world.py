@@ -1,7 +1,7 @@
 """The right answers, read straight from the sample weather. It is always 09:00 there."""
 
 from react_course.evaluation.scoring import Choice, YesNo
-from react_course.tools.sample_weather import CITIES, hourly
+from react_course.weather.samples import CITIES, hourly
 
 
 def hours(city: str, variable: str) -> list[float]:

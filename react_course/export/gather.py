@@ -10,10 +10,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from react_course.classroom.excerpts import DEFINITIONS, with_comments
 from react_course.export.data import assignment
 from react_course.export.pieces import IMPORT, YOURS, CannotExport, Piece, dotted
-from react_course.notebook.definitions import names_made, names_used
+from react_course.practice.definitions import names_made, names_used
+from react_course.publishing.excerpts import DEFINITIONS, with_comments
 
 
 def in_course(module: str) -> bool:

@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from react_course.classroom.stubs import stub_of
+from react_course.publishing.stubs import stub_of
 from tests.example_practice import SOLUTION
 
 ROOT = Path(__file__).resolve().parents[2]

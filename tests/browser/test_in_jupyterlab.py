@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from react_course.notebook import catalog
+from react_course.practice import catalog
 
 pytestmark = pytest.mark.browser
 

@@ -1,0 +1,61 @@
+"""The course's own exercise notebooks, and which of them a submission is."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from react_course.folders import COURSE
+from react_course.grading.code import Code, read_code
+from react_course.grading.uploads import Unreadable
+from react_course.publishing.build import fresh_exercises
+from react_course.publishing.notebook_files import lessons_in
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str  # such as "02_the_parser"
+    given: Code  # what the student started from
+    answers: dict[str, str]  # each exercise's id, and the name of its answer
+
+
+@cache
+def course_lessons() -> dict[str, Lesson]:
+    """Taken from solutions/, since the teacher may have worked in exercises/."""
+    lessons = {}
+    for path in lessons_in(COURSE / "solutions"):
+        given = read_code([cell.source for cell in fresh_exercises(path).cells if cell.cell_type == "code"])
+        answers = dict(filter(None, (statement.asks("check") for statement in given.statements)))
+        lessons[path.stem] = Lesson(path.stem, given, answers)
+    if not lessons:
+        raise ValueError("Grading needs the whole course, and this copy has no solutions/.")
+    return lessons
+
+
+def lessons_numbered(numbers: str) -> list[str]:
+    """The titles that text such as "1-3,5" stands for."""
+    titles, chosen = {int(title[:2]): title for title in course_lessons()}, set[int]()
+    for part in numbers.split(","):
+        ends = re.fullmatch(r"\s*(\d\d?)(?:[-–](\d\d?))?\s*", part)
+        span = set(range(int(ends[1]), int(ends[2] or ends[1]) + 1)) if ends else set()
+        if not span or span - titles.keys():
+            raise ValueError(
+                f"--lessons takes numbers from {min(titles)} to {max(titles)}, as in 1-3,5, and not {part!r}."
+            )
+        chosen |= span
+    return [titles[number] for number in sorted(chosen)]
+
+
+def lesson_of(code: Code) -> Lesson:
+    """The lesson with the most exercises that the code checks, asks a hint for or answers."""
+    text, names = "\n".join(code.cells), {name for statement in code.statements for name in statement.names}
+    checked = any(statement.asks("check") for statement in code.statements)
+    if not checked and any(statement.asks("quiz") for statement in code.statements):
+        raise Unreadable("is a lesson from notebooks/, not its exercises")
+
+    def evidence(lesson: Lesson) -> int:
+        return sum((id in text) + (name in names) for id, name in lesson.answers.items())
+
+    best = max(course_lessons().values(), key=evidence)
+    if not evidence(best):
+        raise Unreadable("has none of the course's exercises")
+    return best

@@ -1,1 +1,0 @@
-"""What learners see in a notebook: traces, checks, hints and quizzes."""

@@ -1,0 +1,72 @@
+"""What the site and the slides share: notebooks become pages through nbconvert, with nothing run."""
+
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from nbconvert import HTMLExporter
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
+from react_course.folders import COURSE
+from react_course.practice.catalog import find_question
+from react_course.practice.questions import Choice, Matching, Ordering, Question
+
+QUIZ = "quiz"  # the metadata of a cell that holds one
+MARK = ".made-by-react-course"
+
+
+def exporter(kind: type[HTMLExporter], base: str, template: str, **settings: Any) -> HTMLExporter:
+    return kind(
+        template_name=base,
+        template_file=template,
+        extra_template_paths=[str(Path(__file__).parent / "templates")],
+        exclude_input_prompt=True,
+        exclude_output_prompt=True,
+        **settings,
+    )
+
+
+def title_of(notebook: NotebookNode) -> str:
+    headings = (re.search(r"(?m)^# (.+)", c.source) for c in notebook.cells if c.cell_type == "markdown")
+    return next((heading[1] for heading in headings if heading), "Untitled")
+
+
+def answer_to(question: Question) -> str:
+    if isinstance(question, Matching):
+        return "\n".join(f"- **{term}**: {match}" for term, (match, _) in question.pairs.items())
+    if isinstance(question, Ordering):
+        return "\n".join(f"{place}. {step}" for place, step in enumerate(question.steps, 1))
+    return "\n\n".join(
+        question.right if isinstance(question, Choice) else [question.answers[0], question.why]
+    )
+
+
+def with_answers(lesson: NotebookNode) -> NotebookNode:
+    """A page has no kernel to mark a quiz, so each becomes its question and a folded answer."""
+    for place, cell in enumerate(lesson.cells):
+        if cell.cell_type == "code" and (asked := re.fullmatch(r'quiz\("(.+)"\)', cell.source.strip())):
+            question = find_question(asked[1])
+            answer = f"<details><summary>Answer</summary>\n\n{answer_to(question)}\n\n</details>"
+            lesson.cells[place] = new_markdown_cell(
+                f"**Quiz.** {question.text()}\n\n{answer}", metadata={QUIZ: True}
+            )
+    return lesson
+
+
+def claim(out: Path) -> Path:
+    """The folder to write in, which must be new, empty, or one that we made."""
+    out = out.expanduser()
+    if out.exists() and any(out.iterdir()) and not (out / MARK).exists():
+        raise ValueError(f"{out} already holds other files. Give a new folder.")
+    out.mkdir(parents=True, exist_ok=True)
+    (out / MARK).touch()
+    return out
+
+
+def copy_pictures(folder: str, target: Path) -> None:
+    for source in (COURSE / folder).rglob("*"):
+        if source.suffix in (".svg", ".png"):
+            (copy := target / source.relative_to(COURSE / folder)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(source, copy)
