@@ -63,7 +63,7 @@ from react_course.aids.grammar import step_grammar
 from react_course.weather.agent import WEATHER_EXAMPLES, WEATHER_PLANS
 
 # Further on: native tool calls, untrusted text, second attempts, follow-up questions, and export.
-from react_course.agent.protocols import NativeProtocol, tool_schema
+from react_course.agent.native import NativeProtocol, tool_schema
 from react_course.agent.reflection import reflect, with_note
 from react_course.agent.conversation import as_history
 from react_course.agent.prompt import action_text

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from react_course.agent.call_tags import read_calls, write_calls
 from react_course.agent.loop import run_agent
 from react_course.agent.model import Reply
-from react_course.agent.protocols import MAX_CALLS, tool_schema
+from react_course.agent.native import MAX_CALLS, tool_schema
 from react_course.agent.tools import as_tool, side_effects
 from react_course.models.engine import Server
 from react_course.models.local import LocalModel

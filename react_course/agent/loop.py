@@ -7,8 +7,9 @@ from typing import Any, Literal
 from react_course.agent.errors import RunStopped
 from react_course.agent.guarded import Budget, GuardedModel, GuardedTools, ToolRunner
 from react_course.agent.model import Message, ModelFunction, Reply, as_model
+from react_course.agent.native import NativeProtocol
 from react_course.agent.parser import FinalAnswer, FormatError, parse
-from react_course.agent.protocols import NativeProtocol, Parser, TextProtocol
+from react_course.agent.protocols import Parser, TextProtocol
 from react_course.agent.safeguards import Safeguards
 from react_course.agent.tools import make_registry, run_tool
 from react_course.agent.trace import Run, Step

@@ -16,6 +16,7 @@ class Reply(str):
     cut_off: bool
     tool_calls: list[dict[str, Any]]
     author: str
+    reasoning: dict[str, Any]  # fields that a provider wants back, untouched, with the calls that it made
 
     def __new__(
         cls,
@@ -27,10 +28,12 @@ class Reply(str):
         cut_off: bool = False,
         tool_calls: Sequence[dict[str, Any]] = (),
         author: str = "",
+        reasoning: dict[str, Any] | None = None,
     ) -> Self:
         reply = super().__new__(cls, text)
         reply.prompt_tokens, reply.reply_tokens, reply.seconds = prompt_tokens, reply_tokens, seconds
         reply.cut_off, reply.tool_calls, reply.author = cut_off, list(tool_calls), author
+        reply.reasoning = reasoning or {}
         return reply
 
 
@@ -46,6 +49,7 @@ class Model:
     grammar     a GBNF grammar that the reply must follow
     tools       JSON schemas, for native tool calling
     shared      how many leading messages are the same for every question, and so worth caching
+    on_text     a function to call with each new piece of the reply, as it is written
     """
 
     name = "model"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from react_course.agent.model import Message
-from react_course.agent.parser import Action
+from react_course.agent.parser import Action, FormatError
 from react_course.agent.tools import Tool, ToolInput, usage
 
 RULE = "Answer the question. Never guess a fact that a tool can give you."
@@ -16,6 +16,8 @@ Action Input: the tool's input
 The result comes back as an Observation. When you know the answer, reply:
 Thought: why you are done
 Final Answer: the answer"""
+CUT_OFF = FormatError("Your reply was cut off. Keep it shorter.")
+EMPTY = "(empty reply)"  # providers refuse a message with no text
 
 
 def describe(tool: Tool) -> str:

@@ -12,9 +12,9 @@ from typing import Any
 
 from react_course.agent.call_tags import how_to_call, read_calls
 from react_course.agent.model import Message, ModelFunction, Reply
+from react_course.agent.native import read_call, tool_schema
 from react_course.agent.parser import Action
 from react_course.agent.prompt import action_text
-from react_course.agent.protocols import read_call, tool_schema
 from react_course.agent.tools import Tool
 from react_course.aids.grammar import calls_grammar, step_grammar
 from react_course.aids.progress import Progress, fact_sheet, read_progress, values

@@ -46,7 +46,9 @@ def register(item: Item, table: dict[str, Item]) -> None:
 
 def lessons() -> list[str]:
     """The numbers, such as "02", of the lessons that have practice."""
-    return sorted(module.name.removeprefix("lesson_") for module in pkgutil.iter_modules(lesson_files.__path__))
+    return sorted(
+        module.name.removeprefix("lesson_") for module in pkgutil.iter_modules(lesson_files.__path__)
+    )
 
 
 def notebooks(folder: str) -> dict[str, Path]:

@@ -19,7 +19,12 @@ MAX_GROWTH = 500_000_000  # bytes
 MAX_SECONDS = 60.0  # only for a loop that sleeps, and so uses neither lines nor processor time
 
 # What a model or a check does when the learner's code calls it is not the learner's doing.
-NOT_THE_LEARNERS = ("react_course.models", "react_course.aids", "react_course.widgets")
+NOT_THE_LEARNERS = (
+    "react_course.models",
+    "react_course.aids",
+    "react_course.widgets",
+    "react_course.practice",
+)
 
 
 class Halt(SystemExit):

@@ -9,7 +9,7 @@ from typing import Any
 from react_course.agent.errors import ToolError
 from react_course.agent.loop import run_agent
 from react_course.agent.model import Message, Reply
-from react_course.agent.protocols import read_arguments
+from react_course.agent.native import read_arguments
 from react_course.agent.tools import make_registry
 from react_course.practice.authoring import Answer, Trial, blank, choice, exercise, matching, ordering
 
