@@ -67,7 +67,7 @@ from react_course.agent.native import NativeProtocol, tool_schema
 from react_course.agent.reflection import reflect, with_note
 from react_course.agent.conversation import as_history
 from react_course.agent.prompt import action_text
-from react_course.models.local_tools import as_plain_chat
+from react_course.models.chat_format import as_plain_chat, as_prompt
 from react_course.models.loopback import model_server
 from react_course.export import export_agent
 from react_course.agent.tools import check_input, find_tool

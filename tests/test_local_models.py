@@ -7,7 +7,7 @@ import pytest
 from helpers import RunStopped, ask_weather, get_model
 from react_course.agent.model import FunctionModel
 from react_course.json_server import JsonHandler, json_server
-from react_course.models import recorded, weights
+from react_course.models import recorded
 from react_course.models.engine import digest
 from react_course.models.local import as_request
 from react_course.models.recorded import RecordedModel
@@ -80,25 +80,6 @@ def test_a_servers_refusal_is_explained(status, body, advice):
 
     with json_server(Handler) as server, pytest.raises(RunStopped, match=advice):
         get_model(f"local:{server.url}")(HELLO)
-
-
-def test_an_interrupted_conversion_leaves_no_model_and_the_next_try_finishes(monkeypatch, empty_cache):
-    import huggingface_hub
-
-    def interrupted(source, target):
-        target.write_text("half")
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(
-        huggingface_hub, "hf_hub_download", lambda *a, local_dir, **k: local_dir.mkdir(exist_ok=True)
-    )
-    monkeypatch.setattr(weights, "convert", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        weights.ensure_weights()
-    assert not weights.weights_path().exists()
-    monkeypatch.setattr(weights, "convert", lambda source, target: target.write_text("whole"))
-    assert weights.ensure_weights().read_text() == "whole"
-    assert not list(weights.weights_path().parent.glob("*.download"))
 
 
 def test_a_failed_download_is_one_line(monkeypatch, empty_cache):

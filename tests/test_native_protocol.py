@@ -11,9 +11,7 @@ from react_course.agent.loop import run_agent
 from react_course.agent.model import Reply
 from react_course.agent.native import MAX_CALLS, tool_schema
 from react_course.agent.tools import as_tool, side_effects
-from react_course.models.engine import Server
-from react_course.models.local import LocalModel
-from react_course.models.local_tools import as_plain_chat
+from react_course.models.chat_format import as_plain_chat
 from react_course.tools.small import get_date, price_lookup
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -118,30 +116,6 @@ def test_each_parallel_call_is_approved_by_itself():
     calls = [call('{"to": "me"}', "a", "send"), call('{"to": "them"}', "b", "send")]
     run_native(calls, tools=[send], approve=lambda tool, given: given["to"] == "me")
     assert sent == ["me"]
-
-
-def test_the_local_model_turns_its_text_into_calls_and_results_into_text(monkeypatch):
-    texts = [
-        '<tool_call>[{"name": "price_lookup", "arguments": {"item": "sev"}}, '
-        '{"name": "get_date"}]</tool_call>',
-        '<tool_call>[{"name": "price_lookup", "arguments": {"item": "tea"</tool_call>',
-        "Sev is 240.",
-    ]
-    requests = []
-
-    def chat(self, request, *rest, **more):
-        requests.append(request)
-        choice = {"message": {"content": texts.pop(0)}, "finish_reason": "stop"}
-        return {"choices": [choice], "usage": {"prompt_tokens": 10, "completion_tokens": 1}}
-
-    monkeypatch.setattr(Server, "chat", chat)
-    run = run_agent("Prices?", LocalModel("http://127.0.0.1:1"), [price_lookup, get_date], protocol="native")
-    assert (run.answer, run.total_tokens) == ("Sev is 240.", 33)
-    assert [step.failed for step in run.steps] == [False, False, True, False]
-    assert list(results(run.steps[-1].calls[0].messages)) == ["call_1", "call_2", "call_3"]
-    assert "tools" not in requests[-1] and '"price_lookup"' in requests[-1]["messages"][0]["content"]
-    assert [m["role"] for m in requests[-1]["messages"]] == ["system"] + ["user", "assistant"] * 2 + ["user"]
-    assert "Result of price_lookup: sev costs 240" in requests[1]["messages"][-1]["content"]
 
 
 def test_a_conversation_with_no_system_message_still_lists_the_tools():

@@ -43,7 +43,7 @@ class NativeProtocol:
         return [{"role": "system", "content": RULE}, {"role": "user", "content": question}]
 
     def options(self) -> dict[str, Any]:
-        return {"tools": [tool_schema(tool) for tool in self.tools]}
+        return {"tools": [tool_schema(tool) for tool in self.tools], "shared": 1}
 
     def read(self, reply: Reply) -> Turn:
         if reply.cut_off:

@@ -49,15 +49,22 @@ class HostedModel(Model):
     rejected  the options that the model turned down, which are no longer sent
     """
 
-    def __init__(self, name: str, api_base: str | None = None, api_key: str | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        api_base: str | None = None,
+        api_key: str | None = None,
+        temperature: float | None = 0,
+    ) -> None:
         self.name, self.label = name, f"{name}, a real model called through litellm"
         self.api_base, self._api_key = api_base, api_key
+        self.temperature = temperature
         self.cost: float | None = None
         self.rejected: set[str] = set()
 
     def __call__(self, messages: list[Message], **options: Any) -> Reply:
         key_name, key = self.find_key()
-        request = {"temperature": options.get("temperature", 0)}
+        request = {"temperature": options.get("temperature", self.temperature)}
         request |= {name: options[name] for name in ("stop", "max_tokens", "tools") if options.get(name)}
         try:
             response = self.complete(messages, request, key, options.get("timeout") or TIMEOUT)

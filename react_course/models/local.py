@@ -6,31 +6,40 @@ from typing import Any
 
 from react_course.agent.errors import RunStopped
 from react_course.agent.model import Message, Model, Reply
-from react_course.models.engine import Server, engine_for
-from react_course.models.local_tools import call_with_tools
-from react_course.models.weights import MODEL_NAME, ensure_weights
+from react_course.models.engine import engine_for, load_llama_cpp
+from react_course.models.replies import read_completion
+from react_course.models.server import Server
+from react_course.models.weights import MODEL_NAME, QUANTISATIONS, ensure_weights
 
-DEFAULTS = {"temperature": 0, "max_tokens": 256}
+DEFAULTS = {"temperature": 0, "max_tokens": 512}
+DELIVERY = ("shared", "timeout", "on_text")  # options that change how a reply arrives, and not what it says
 
 
 def as_request(messages: list[Message], options: dict[str, Any]) -> dict[str, Any]:
     """Everything that decides the reply, and nothing else."""
-    deciding = {k: v for k, v in options.items() if k not in ("timeout", "shared") and v is not None}
-    return {"messages": messages, **DEFAULTS, **deciding}
+    deciding = {k: v for k, v in options.items() if k not in DELIVERY and v is not None}
+    request = {"messages": messages, **DEFAULTS, **deciding}
+    return request | {"temperature": float(request["temperature"])}  # 0 and 0.0 are one request
 
 
 class LocalModel(Model):
-    """The course's model, or another GGUF file, or the address of a server that a class shares."""
+    """The course's model, or one quantisation of it, or another GGUF file, or the address of a server."""
 
     small = True
 
-    def __init__(self, where: str = "") -> None:
-        self.name = f"local:{where}" if where else "local"
+    def __init__(self, where: str = "", temperature: float = 0) -> None:
+        self.name, self.temperature = f"local:{where}" if where else "local", temperature
         self.remote = where.startswith(("http://", "https://"))
-        self.where = where or str(ensure_weights())
-        if not self.remote and not Path(self.where).expanduser().is_file():
+        if self.remote:
+            self.where, self.label = where, f"local model, {where}"
+        elif not where or where.upper() in QUANTISATIONS:
+            load_llama_cpp()  # before the download, which would be no use without it
+            self.where = str(ensure_weights(where.upper()))
+            self.label = f"local model, {MODEL_NAME} {where.upper()}".strip()
+        elif Path(where).expanduser().is_file():
+            self.where, self.label = where, f"local model, {Path(where).stem}"
+        else:
             raise RunStopped(f"There is no model file at {where}.")
-        self.label = f"local model, {where if self.remote else Path(where).stem or MODEL_NAME}"
 
     @property
     def server(self) -> Server:
@@ -40,16 +49,11 @@ class LocalModel(Model):
         return engine_for(Path(self.where).expanduser())
 
     def __call__(self, messages: list[Message], **options: Any) -> Reply:
-        if options.get("tools"):
-            return call_with_tools(self, messages, **options)
-        result = self.server.chat(
-            as_request(messages, options), options.get("shared", 0), options.get("timeout")
-        )
-        choice, usage = result["choices"][0], result["usage"]
-        return Reply(
-            choice["message"].get("content") or "",
-            prompt_tokens=usage["prompt_tokens"],
-            reply_tokens=usage["completion_tokens"],
-            cut_off=choice["finish_reason"] == "length",
-            tool_calls=choice["message"].get("tool_calls") or [],
-        )
+        request = as_request(messages, {"temperature": self.temperature} | options)
+        delivery = {name: options[name] for name in DELIVERY if options.get(name)}
+        reply = read_completion(self.server.chat(request, **delivery), messages)
+        # llama.cpp draws ids at random. Counting them makes a run repeatable, and so recordable.
+        earlier = sum(len(message.get("tool_calls") or []) for message in messages)
+        for number, call in enumerate(reply.tool_calls, earlier + 1):
+            call["id"] = f"call_{number}"
+        return reply

@@ -12,12 +12,12 @@ from react_course.agent.errors import RunStopped
 from react_course.agent.model import Message, Model, Reply
 from react_course.models.engine import digest
 from react_course.models.local import LocalModel, as_request
-from react_course.models.weights import MODEL_NAME, weights_path
+from react_course.models.weights import MODEL_NAME, SIZES, weights_path
 
 RECORDINGS = Path(__file__).parent / "recordings"
 UNRECORDED = (
     "This exact request was never recorded. Undo your change and run the cells from there again, or run "
-    'get_model("local") once (a 3.4 GB download), and the real model will answer whatever is not recorded.'
+    f'get_model("local") once ({SIZES}), and the real model will answer whatever is not recorded.'
 )
 
 Recording = dict[str, Any]
@@ -56,10 +56,11 @@ class RecordedModel(Model):
     label = f"recorded replies of the local model, {MODEL_NAME}"
     small = True
 
-    def __init__(self, folder: Path = RECORDINGS) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path = RECORDINGS, temperature: float = 0) -> None:
+        self.folder, self.temperature = folder, temperature
 
     def __call__(self, messages: list[Message], **options: Any) -> Reply:
+        options = {"temperature": self.temperature} | options
         key = digest(as_request(messages, options))
         name, fresh = os.environ.get("REACT_RECORD"), os.environ.get("REACT_RECORD_FRESH")
         own_file = self.folder / f"{name}.jsonl"
@@ -83,6 +84,8 @@ class RecordedModel(Model):
                 "text": str(reply),
                 "details": vars(reply) | {"seconds": round(time.perf_counter() - began, 1)},
             }
+        elif recording["text"] and (on_text := options.get("on_text")):
+            on_text(recording["text"])
         if name and key not in read_recordings(own_file):
             keep(recording, own_file)
         known[key] = recording

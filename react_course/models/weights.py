@@ -1,110 +1,92 @@
-"""Download the local model once and convert it to GGUF, the file format that llama.cpp reads."""
+"""Fetch the local model once, as a GGUF file, the format that llama.cpp reads."""
 
-import json
 import shutil
 import sys
 from pathlib import Path
-from typing import Any
 
 from react_course.agent.errors import RunStopped
 from react_course.folders import cache_folder
 
-MODEL_NAME = "SmolLM2-1.7B-Instruct"
-REPOSITORY = f"HuggingFaceTB/{MODEL_NAME}"
-REVISION = "31b70e2e869a7173562077fd711b654946d38674"
-QUANTISATION = "Q8_0"  # 8 bits a weight. Q4_0 is a quarter quicker, and further from the published model.
-SIZES = "a 3.4 GB download, converted to a 1.8 GB file"
+MODEL_NAME = "SmolLM3-3B"
+READY_REPOSITORY, READY_FILE = "ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf"
+PUBLISHER, REVISION = "HuggingFaceTB/SmolLM3-3B", "fcdab600285a1a9288ed2b08a38e2499bb9cca79"
+PUBLISHED_FILES = (
+    "config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "model-00001-of-00002.safetensors",
+    "model-00002-of-00002.safetensors",
+)
+QUANTISATIONS = ("Q4_0", "Q8_0")  # what the publisher's weights can be converted to: 4 or 8 bits a weight
+SIZES = "a 1.9 GB download"
+REFUSALS = (401, 403, 404, 410, 451)  # the hub answers, and will not give the file
+OLD_FILES = ("SmolLM2-1.7B-Instruct-Q8_0.gguf", "SmolLM2-1.7B-Instruct-Q8_0.download")
 
 
-def weights_path() -> Path:
-    """Where the converted model is kept. The file exists only once it is complete."""
-    return cache_folder() / f"{MODEL_NAME}-{QUANTISATION}.gguf"
+def weights_path(quantisation: str = "") -> Path:
+    """Where the model is kept. The file exists only once it is complete."""
+    converted = cache_folder() / f"{MODEL_NAME}-{quantisation or QUANTISATIONS[0]}.gguf"
+    ready = cache_folder() / READY_FILE
+    return ready if ready.exists() and not quantisation else converted
 
 
-def ensure_weights() -> Path:
+def ensure_weights(quantisation: str = "") -> Path:
     """Return the model file, fetching it first if need be. Safe to interrupt and to run twice at once."""
-    target = weights_path()
-    if target.exists():
-        return target
+    if weights_path(quantisation).exists():
+        return weights_path(quantisation)
 
     from filelock import FileLock
-    from huggingface_hub import hf_hub_download
 
-    with FileLock(target.with_suffix(".lock")):
-        if not target.exists():
-            print(f"Fetching {REPOSITORY}, once: {SIZES}.", file=sys.stderr)
-            download = target.with_suffix(".download")
-            wanted = ["model.safetensors", "config.json", "tokenizer.json", "tokenizer_config.json"]
+    with FileLock(cache_folder() / f"{MODEL_NAME}.lock"):
+        if not weights_path(quantisation).exists():
+            download = cache_folder() / f"{MODEL_NAME}.download"
             try:
-                for name in wanted:
-                    hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=download)
+                if quantisation or not fetch_ready_made(download):
+                    fetch_and_convert(download, quantisation or QUANTISATIONS[0])
             except Exception as error:
+                cause = getattr(error, "strerror", None) or type(error).__name__
                 raise RunStopped(
-                    f"The local model could not be downloaded from huggingface.co ({type(error).__name__}). "
+                    f"The local model could not be downloaded from huggingface.co ({cause}). "
                     "Check the network and the disk, and try again. "
                     "The models `recorded` and `practice` need no download."
                 ) from None
-            partial = target.with_suffix(".partial")
-            convert(download, partial)
-            partial.replace(target)
             shutil.rmtree(download)
-    return target
+            if notice := old_files_notice():
+                print(notice, file=sys.stderr)
+    return weights_path(quantisation)
 
 
-def convert(source: Path, target: Path) -> None:
-    """Write a Llama-shaped safetensors model as a quantised GGUF file."""
-    import gguf
-    import ml_dtypes  # noqa: F401  (teaches numpy the bfloat16 type of the weights)
-    from safetensors import safe_open
-    from tqdm import tqdm
+def fetch_ready_made(download: Path) -> bool:
+    """Whether the hub gave the file. A broken connection raises: a larger download would fare no better."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import HfHubHTTPError
 
-    config = json.loads((source / "config.json").read_bytes())
-    writer = gguf.GGUFWriter(target, "llama")
-    describe(writer, config, source)
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    with safe_open(source / "model.safetensors", "numpy") as tensors:
-        for key in tqdm(tensors.keys(), desc="Converting", unit="tensor"):
-            name = names.get_name(key, try_suffixes=[".weight"]) or key
-            tensor = tensors.get_tensor(key).astype("float32")
-            if tensor.ndim == 1:
-                writer.add_tensor(name, tensor)
-                continue
-            if name.endswith(("attn_q.weight", "attn_k.weight")):
-                # llama.cpp rotates neighbouring rows of a head; the source pairs its two halves.
-                halves = tensor.reshape(
-                    -1, 2, config["hidden_size"] // config["num_attention_heads"] // 2, tensor.shape[1]
-                )
-                tensor = halves.swapaxes(1, 2).reshape(tensor.shape)
-            kind = gguf.GGMLQuantizationType[QUANTISATION]
-            writer.add_tensor(name, gguf.quantize(tensor, kind), raw_dtype=kind)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
+    print(f"Fetching {MODEL_NAME}, once: {SIZES}.", file=sys.stderr)
+    try:
+        hf_hub_download(READY_REPOSITORY, READY_FILE, local_dir=download)
+    except Exception as error:
+        refusal = error if isinstance(error, HfHubHTTPError) else error.__cause__
+        if not isinstance(refusal, HfHubHTTPError) or refusal.response.status_code not in REFUSALS:
+            raise
+        print(f"The hub will not give {READY_REPOSITORY}/{READY_FILE}.", file=sys.stderr)
+        return False
+    (download / READY_FILE).replace(cache_folder() / READY_FILE)
+    return True
 
 
-def describe(writer: Any, config: dict[str, Any], source: Path) -> None:
-    """Write the model's shape and its vocabulary."""
-    import gguf
+def fetch_and_convert(download: Path, quantisation: str) -> None:
+    from huggingface_hub import hf_hub_download
 
-    writer.add_block_count(config["num_hidden_layers"])
-    writer.add_context_length(config["max_position_embeddings"])
-    writer.add_embedding_length(config["hidden_size"])
-    writer.add_feed_forward_length(config["intermediate_size"])
-    writer.add_head_count(config["num_attention_heads"])
-    writer.add_head_count_kv(config["num_key_value_heads"])
-    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    writer.add_rope_freq_base(config["rope_theta"])
+    from react_course.models.convert import convert
 
-    tokenizer = json.loads((source / "tokenizer.json").read_bytes())
-    vocabulary = tokenizer["model"]["vocab"]
-    tokens = sorted(vocabulary, key=vocabulary.get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
-    writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
-    writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
-    )
-    writer.add_add_bos_token(False)
-    gguf.SpecialVocab(source, load_merges=True).add_to_gguf(writer, quiet=True)
+    print(f"Fetching {PUBLISHER}, once: a 6.2 GB download, converted to {quantisation}.", file=sys.stderr)
+    for name in PUBLISHED_FILES:
+        hf_hub_download(PUBLISHER, name, revision=REVISION, local_dir=download)
+    convert(download, download / "converted.gguf", quantisation)
+    (download / "converted.gguf").replace(weights_path(quantisation))
+
+
+def old_files_notice() -> str:
+    """Which of the files that an earlier version downloaded are still taking up room, if any."""
+    old = [str(path) for name in OLD_FILES if (path := cache_folder() / name).exists()]
+    return f"The course no longer uses its earlier model. You can delete {' and '.join(old)}." if old else ""
