@@ -13,8 +13,8 @@ from typing import Any
 
 from react_course.folders import COURSE
 from react_course.grading.lessons import course_lessons
-from react_course.practice.catalog import find_exercise
 from react_course.publishing.stubs import stub_of
+from tests.wrong_answers import edited, wrong_answers
 
 Cell = dict[str, Any]
 
@@ -81,13 +81,11 @@ def submission(student: str, lesson: str, share_right: float = 0.65) -> Submissi
         cell, luck = made.answer_cell(id), made.random.random()
         made.passed[id], stub = luck < share_right, stub_of(cell["source"])
         cell["source"] = re.sub(r"(?m)^ *# (stub:.*|(BEGIN|END) SOLUTION)\n?", "", cell["source"])
-        slips = [edits for mistake, edits in find_exercise(id).wrong.items() if mistake != "endless_loop"]
+        slips = [edits for mistake, edits in wrong_answers(id).items() if mistake != "endless_loop"]
         if luck > (2 + share_right) / 3:
             cell["source"] = stub
         elif not made.passed[id]:
-            edits = made.random.choice(slips)
-            for old, new in edits if isinstance(edits, list) else [edits]:
-                cell["source"] = cell["source"].replace(old, new)
+            cell["source"] = edited(cell["source"], made.random.choice(slips))
     # No two are alike, so the grader can reuse nothing.
     made.cells.append(code_cell(f"my_name = {student!r}") | {"id": "my-name"})
     return made

@@ -4,9 +4,10 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
-from react_course.practice import catalog, watchdog
+from react_course.practice import catalog, rehearsal, watchdog
 from react_course.practice.checking import check, hint
 from react_course.practice.definitions import load
 from react_course.practice.judging import judge
@@ -37,8 +38,7 @@ def short_leash(monkeypatch):
 def test_the_documented_example_works_as_documented():
     assert judge(ID, from_cell(SOLUTION)).passed
     assert judge(ID, from_cell(stub_of(SOLUTION))).status == "not attempted"
-    for mistake, edit in catalog.find_exercise(ID).wrong.items():
-        assert judge(ID, from_cell(SOLUTION.replace(*edit))).mistake == mistake
+    assert judge(ID, from_cell(SOLUTION.replace(".strip()", ""))).mistake == "kept_spaces"
 
 
 @pytest.mark.parametrize("body", [RIGHT, "print(line)\nreturn line.split()[-1]"])
@@ -179,3 +179,40 @@ def test_running_the_solutions_is_not_progress(tmp_path, monkeypatch):
 def test_a_mistyped_id_suggests_the_right_one():
     with pytest.raises(catalog.UnknownItem, match="Did you mean '99.tool_name'"):
         hint("99.toolname")
+
+
+def test_a_real_attempt_that_keeps_the_stubs_last_line_keeps_its_diagnosis():
+    last = "\nraise NotImplementedError"
+    assert judge(ID, written(f"if line: return line.split(':')[1]{last}")).mistake == "kept_spaces"
+    result = judge(ID, written(f"name = line.split(':')[1].strip(){last}"))
+    assert (result.status, result.mistake) == ("failed", "reached_the_stub") and result.input
+    assert judge(ID, written(f'"""A docstring is not an attempt."""{last}')).status == "not attempted"
+
+
+RUNAWAY = r"r'((?:.*\s*)*)(.*)*Final Answer:'"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"return re.search({RUNAWAY}, line * 9)",
+        "line *= 9\nreturn PATTERNS[0].match(line)",
+        f"try: list(re.finditer({RUNAWAY}, line * 9))\nexcept: pass\n{RIGHT}",
+    ],
+)
+def test_a_regular_expression_that_runs_away_is_stopped_and_named(body, monkeypatch):
+    monkeypatch.setattr(rehearsal, "MAX_SECONDS", 0.2)
+    children = psutil.Process().children()
+    result = judge(ID, written(body, f"import re\nPATTERNS = [re.compile({RUNAWAY})]"))
+    assert result.mistake == "slow_pattern"
+    assert "did not finish" in result.advice and "(.*)*Final Answer" in result.advice
+    assert psutil.Process().children() == children and sys.getprofile() is None
+
+
+def test_a_repeated_group_that_ends_is_no_fault():
+    assert judge(ID, written(r"return re.search(r': ((?:\w)+)', line)[1]", "import re")).passed
+
+
+def test_another_seed_gives_other_inputs():
+    first, again, other = (judge(ID, written("return 'search'"), seed).input for seed in "aab")
+    assert first == again != other

@@ -10,6 +10,7 @@ from react_course.practice import catalog
 from react_course.practice.definitions import checked_name, load
 from react_course.practice.judging import judge
 from react_course.publishing.build import fresh_exercises, read
+from tests.wrong_answers import edited, wrong_answers
 
 SOLUTIONS = catalog.notebooks("solutions")
 EXERCISES = [exercise for lesson in SOLUTIONS for exercise in catalog.exercises(lesson)]
@@ -62,13 +63,10 @@ def test_the_stub_does_not_pass(exercise):
 
 @every_exercise
 def test_typical_wrong_answers_are_named(exercise):
-    assert len(exercise.wrong.keys() - GENERAL_MISTAKES) >= 2
-    for mistake, edits in exercise.wrong.items():
+    assert len(wrong_answers(exercise.id).keys() - GENERAL_MISTAKES) >= 2
+    for mistake, edits in wrong_answers(exercise.id).items():
         sources, place = list(cells(exercise.id[:2])), own_cell(exercise)
-        sources[place] = re.sub(r"(?m)^ *# (stub:.*|(BEGIN|END) SOLUTION)\n?", "", sources[place])
-        for old, new in edits if isinstance(edits, list) else [edits]:
-            assert old in sources[place], f"{mistake}: {old!r} is not in the solution"
-            sources[place] = sources[place].replace(old, new)
+        sources[place] = edited(sources[place], edits)
         result = judge(exercise.id, answer(exercise, sources))
         assert (result.status, result.mistake) == ("failed", mistake), result
         assert result.advice

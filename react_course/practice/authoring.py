@@ -1,9 +1,9 @@
-"""All that a file in practice/ needs to import. See docs/exercises.md."""
+"""All that a file in practice/ needs to import. See docs/contributing.md."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from react_course.practice.catalog import EXERCISES, QUESTIONS, Edit, Exercise, register
+from react_course.practice.catalog import EXERCISES, QUESTIONS, Exercise, register
 from react_course.practice.questions import Blank, Choice, Matching, Ordering
 from react_course.practice.trial import Trial
 
@@ -17,15 +17,17 @@ def exercise(
     id: str,
     *,
     hints: Sequence[str],
-    wrong: dict[str, Edit | list[Edit]],
     finished: Sequence[Callable[..., Any]] = (),
     find_the_bug: bool = False,
     fixed_answer: bool = False,
+    warm_up: bool = False,
+    starter_lines: int = 0,
 ) -> Callable[[Test], Test]:
     """Make the decorated function the check of an exercise."""
 
     def decorate(test: Test) -> Test:
-        register(Exercise(id, test, hints, wrong, finished, find_the_bug, fixed_answer), EXERCISES)
+        item = Exercise(id, test, hints, finished, find_the_bug, fixed_answer, warm_up, starter_lines)
+        register(item, EXERCISES)
         return test
 
     return decorate

@@ -14,8 +14,6 @@ from react_course.folders import COURSE
 from react_course.practice import lessons as lesson_files
 from react_course.practice.questions import Question
 
-Edit = tuple[str, str]
-
 
 class UnknownItem(ExplainedError, LookupError):
     """No exercise or quiz item has this id."""
@@ -26,10 +24,11 @@ class Exercise:
     id: str
     test: Callable[..., None]
     hints: Sequence[str]
-    wrong: dict[str, Edit | list[Edit]]
     finished: Sequence[Callable[..., Any]] = ()
     find_the_bug: bool = False
     fixed_answer: bool = False
+    warm_up: bool = False  # code copied from a lesson passes, so a pass says little
+    starter_lines: int = 0  # lines that the stub comes with, besides `raise NotImplementedError`
 
 
 Item = TypeVar("Item", Exercise, Question)

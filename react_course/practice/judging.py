@@ -1,21 +1,23 @@
 """Judge one answer to one exercise. Nothing is shown or saved, so a grader can call it too."""
 
-import dis
 import inspect
 import io
 from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from itertools import pairwise
 from types import CodeType
 from typing import Any, Literal
 
 from react_course.practice.catalog import Exercise, find_exercise
-from react_course.practice.trial import Failure, Trial, crash, shown
+from react_course.practice.trial import Failure, Trial, crash, shown, with_crash
 from react_course.practice.watchdog import Watchdog
 
 BLANK = "____"
 UNWRITTEN = "Replace `raise NotImplementedError` with your code."
+FELL_THROUGH = (
+    "With this input, your code runs on to `raise NotImplementedError`. "
+    "Delete that line, and make sure that every path ends in a `return`."
+)
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,13 @@ def code_of(answer: Any) -> Iterator[CodeType]:
         yield from code_of(part)
 
 
-def is_unwritten(error: BaseException) -> bool:
-    return type(error) is NotImplementedError or (isinstance(error, NameError) and error.name == BLANK)
+def lines_written(answer: Any) -> int:
+    """How many lines of code an answer has, besides each `def` and the stub's `raise`."""
+    return sum(
+        len({line for _, _, line in code.co_lines()} - {None, code.co_firstlineno})
+        - ("NotImplementedError" in code.co_names)
+        for code in code_of(answer)
+    )
 
 
 def borrowed(id: str, name: str) -> Result:
@@ -61,8 +68,8 @@ def borrowed(id: str, name: str) -> Result:
     return Result(id, "failed", "used_finished_version", advice)
 
 
-def run_check(exercise: Exercise, answer: Any) -> Result:
-    id, trial = exercise.id, Trial(exercise.id)
+def run_check(exercise: Exercise, answer: Any, seed: str) -> Result:
+    id, trial = exercise.id, Trial(exercise.id + seed)
     forbidden = {next(code_of(function)) for function in exercise.finished}
     if copied := forbidden.intersection(code_of(getattr(answer, "func", answer))):
         return borrowed(id, copied.pop().co_name)
@@ -73,10 +80,12 @@ def run_check(exercise: Exercise, answer: Any) -> Result:
         with redirect_stdout(Discard()), watchdog.watching():  # type: ignore[type-var]
             exercise.test(trial, answer)
     except Failure as found:
-        failure = found
-    except (Exception, SystemExit) as error:
-        if is_unwritten(error):
+        failure = with_crash(found, trial.error)
+    except NotImplementedError:
+        if lines_written(answer) <= exercise.starter_lines:
             return Result(id, "not attempted", advice=UNWRITTEN)
+        failure = Failure("reached_the_stub", FELL_THROUGH, "a result", "raised NotImplementedError")
+    except (Exception, SystemExit) as error:
         advice = f"The check could not use your result ({shown(error)}). Is it of the type that is asked for?"
         failure = Failure("unusable_result", advice, actual=trial.actual) if trial.actual else crash(error)
     if watchdog.borrowed:
@@ -84,6 +93,14 @@ def run_check(exercise: Exercise, answer: Any) -> Result:
     if watchdog.out_of_memory:
         advice = "Your code took ever more memory, so it was stopped. Does a loop add something to itself?"
         failure = Failure("runaway_memory", advice, "a result", "still growing")
+    elif watchdog.slow_pattern:
+        advice = (
+            f"Your code did not finish, because this regular expression runs for too long:\n\n"
+            f"```\n{watchdog.slow_pattern}\n```\n\n"
+            "A repeat inside a repeat, as in `(.*\\s*)*`, can divide a text in countless ways, and when "
+            "nothing matches it tries them all. To cross line breaks, write `(.*?)` and pass `re.DOTALL`."
+        )
+        failure = Failure("slow_pattern", advice, "a result", "still running")
     elif watchdog.halted:
         advice = "Your code did not finish, so it was stopped. What makes each loop end, even on this input?"
         failure = Failure("endless_loop", advice, "a result", "still running")
@@ -94,14 +111,8 @@ def run_check(exercise: Exercise, answer: Any) -> Result:
     return Result(id, "passed")
 
 
-def is_only_a_stub(code: CodeType) -> bool:
-    """Whether it can still reach the stub's `raise`. Python drops one left behind after a `return`."""
-    pairs = pairwise(dis.get_instructions(code))
-    return any(one.argval == "NotImplementedError" and two.opname == "RAISE_VARARGS" for one, two in pairs)
-
-
-def judge(id: str, answer: Any) -> Result:
-    """Run an exercise's check on a learner's function or class."""
+def judge(id: str, answer: Any, seed: str = "") -> Result:
+    """Run an exercise's check on a learner's function or class. Another seed gives other inputs."""
     exercise = find_exercise(id)
     if not callable(answer):
         advice = "Give `check` the function itself: its name, with no brackets after it."
@@ -110,7 +121,4 @@ def judge(id: str, answer: Any) -> Result:
         return Result(
             id, "not attempted", advice=f"Fill in each `{BLANK}`, run that cell, then run this one."
         )
-    result = run_check(exercise, answer)
-    if result.status == "failed" and any(map(is_only_a_stub, code_of(answer))):
-        return Result(id, "not attempted", advice=UNWRITTEN)
-    return result
+    return run_check(exercise, answer, seed)

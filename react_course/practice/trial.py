@@ -9,7 +9,10 @@ from dataclasses import is_dataclass
 from itertools import islice
 from typing import Any, NoReturn
 
+from react_course.agent.errors import ExplainedError
+
 MAX_SHOWN = 1_500  # characters of any one value
+SLIPS = (AttributeError, TypeError, LookupError, ValueError, ArithmeticError)
 Suspect = tuple[Any, str]  # whether a mistake was made (or a function that says so), and the advice for it
 
 
@@ -45,14 +48,19 @@ def equals_anything(value: Any, depth: int = 3) -> bool:
     return depth > 0 and any(equals_anything(part, depth - 1) for part in islice(parts, 20))
 
 
-def crash(error: BaseException) -> Failure:
-    """The failure for an error that came out of the learner's code."""
+def line_of(error: BaseException) -> str | None:
+    """The last line of the learner's code that an error passed through."""
     frames = [
         pair
         for pair in traceback.walk_tb(error.__traceback__)
         if pair[0].f_globals.get("__name__") == "__main__"
     ]
-    line = traceback.StackSummary.extract(iter(frames))[-1].line if frames else None
+    return traceback.StackSummary.extract(iter(frames))[-1].line if frames else None
+
+
+def crash(error: BaseException) -> Failure:
+    """The failure for an error that came out of the learner's code."""
+    line = line_of(error)
     advice = "Your code raised an error" + (f" at this line:\n\n```\n{line}\n```" if line else ".")
     if isinstance(error, UnboundLocalError):
         advice += (
@@ -64,14 +72,24 @@ def crash(error: BaseException) -> Failure:
     return Failure(f"raised_{type(error).__name__}", advice, actual=shown(error))
 
 
+def with_crash(failure: Failure, error: BaseException | None) -> Failure:
+    """A check's advice is about what its input tests. If the code crashed, the line matters more."""
+    slip = isinstance(error, SLIPS) and not isinstance(error, ExplainedError)
+    if error and slip and line_of(error) and not failure.mistake.startswith("raised_"):
+        advice = f"{crash(error).advice}\n\nIf that is not a typo: {failure.advice}"
+        return Failure(failure.mistake, advice, failure.expected, failure.actual)
+    return failure
+
+
 class Trial:
-    """One run of one check. Its random choices are the same on every run."""
+    """One run of one check. Its random choices are the same on every run with one seed."""
 
     def __init__(self, seed: str) -> None:
         self.random = random.Random(seed)
         self.input = ""
         self.actual = ""
         self.label = ""
+        self.error: BaseException | None = None  # what the latest call raised
 
     def word(self) -> str:
         """A made-up word, such as "tavomi"."""
@@ -95,13 +113,15 @@ class Trial:
         """What the function returns, or else the error that it raises."""
         arguments = [*map(shown, args), *(f"{name}={shown(value)}" for name, value in keywords.items())]
         self.input = self.label or f"{getattr(function, '__name__', 'function')}({', '.join(arguments)})"
-        self.label = self.actual = ""
+        self.label, self.actual, self.error = "", "", None
         try:
             result = function(*args, **keywords)
         except NotImplementedError:
             raise
+        except NameError as error:  # no check asks for one
+            raise crash(error) from None
         except (Exception, SystemExit) as error:
-            result = error
+            result = self.error = error
         else:
             if isinstance(result, BaseException):  # a check would take it for one that was raised
                 advice, actual = "An error needs `raise`, not `return`.", f"returned {result!r}"

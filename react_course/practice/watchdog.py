@@ -5,6 +5,7 @@ The limits count lines and the thread's own processor time, so a busy machine ca
 
 import dis
 import functools
+import re
 import sys
 import threading
 import time
@@ -13,10 +14,13 @@ from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
 
+from react_course.practice.rehearsal import Rehearsal, may_run_away
+
 MAX_LINES = 1_000_000
 MAX_CPU_SECONDS = 5.0
 MAX_GROWTH = 500_000_000  # bytes
 MAX_SECONDS = 60.0  # only for a loop that sleeps, and so uses neither lines nor processor time
+PATTERN_METHODS = {"search", "match", "fullmatch", "findall", "finditer", "split", "sub", "subn"}
 
 # What a model or a check does when the learner's code calls it is not the learner's doing.
 NOT_THE_LEARNERS = (
@@ -65,6 +69,7 @@ class Watchdog:
         self.thread = threading.local()
         self.halted = self.out_of_memory = self.over = False
         self.borrowed: str | None = None  # a forbidden function that the learner's code called
+        self.rehearsal, self.slow_pattern = Rehearsal(), ""
 
     def on_call(self, frame: FrameType, event: str, argument: Any) -> None:
         if frame.f_globals.get("__name__") in self.modules:
@@ -88,6 +93,24 @@ class Watchdog:
         tripwire.watchdog, tripwire.frame = self, frame
         frame.f_trace = tripwire
         frame.f_trace_opcodes = jumps_on_the_spot(frame.f_code)
+        if PATTERN_METHODS.intersection(frame.f_code.co_names):
+            sys.setprofile(self.on_builtin)
+
+    def on_builtin(self, frame: FrameType, event: str, function: Any) -> None:
+        """A match is one step that nothing can stop, so one that might never end is not begun."""
+        if event != "c_call" or not isinstance(pattern := getattr(function, "__self__", None), re.Pattern):
+            return
+        if self.over or function.__name__ not in PATTERN_METHODS or not may_run_away(pattern):
+            return
+        if frame.f_globals is vars(re):  # as in re.search(pattern, text)
+            caller, values = frame.f_back or frame, [frame.f_locals["string"]]
+        else:  # a compiled pattern's arguments cannot be seen, so try each text that is at hand
+            caller, values = frame, list(frame.f_locals.values())
+        if caller.f_globals.get("__name__") in self.modules:
+            texts = [value for value in values if isinstance(value, str)]
+            if not self.rehearsal.finishes(pattern, function.__name__, texts):
+                self.halted, self.slow_pattern = True, pattern.pattern
+                raise Halt
 
     def on_line(self, frame: FrameType, event: str, argument: Any) -> None:
         if event == "return":
@@ -109,6 +132,7 @@ class Watchdog:
     def watching(self) -> Iterator[None]:
         """Watch this thread, and any that starts meanwhile."""
         before: tuple[Callable[..., Any] | None, ...] = sys.gettrace(), threading.gettrace()
+        profiler = sys.getprofile()
         threading.settrace(self.on_call)
         sys.settrace(self.on_call)
         try:
@@ -117,3 +141,6 @@ class Watchdog:
             self.over = True
             sys.settrace(before[0])
             threading.settrace(before[1])
+            if sys.getprofile() in (None, self.on_builtin):
+                sys.setprofile(profiler)
+            self.rehearsal.close()

@@ -24,7 +24,6 @@ def documented(name: str, docstring: str) -> Callable[[], None]:
         "Each role is a string, in quotes. The question comes from the other side of the conversation.",
         'The roles are `"system"` and `"user"`. The last blank is an f-string: `f"Question: {____}"`.',
     ],
-    wrong={"wrong_role": ('"system"', '"assistant"'), "no_label": ('f"Question: {question}"', "question")},
     finished=[opening],
 )
 def first_messages(t: Trial, answer: Answer) -> None:
@@ -50,11 +49,6 @@ def first_messages(t: Trial, answer: Answer) -> None:
         "`isinstance(tool_input, dict)` says whether the input needs `json.dumps`.",
         'Convert a dictionary, then `return f"Thought: {____}\\nAction: {____}\\nAction Input: {____}"`.',
     ],
-    wrong={
-        "python_dict": ("json.dumps(tool_input)", "str(tool_input)"),
-        "quoted_string": ("isinstance(tool_input, dict)", "True"),
-        "spacing": ('{tool_input}"', '{tool_input}\\n"'),
-    },
 )
 def write_step(t: Trial, answer: Answer) -> None:
     for given in ["poha", t.word(), {t.word(): t.number()}, {"city": t.word(), "days": t.number()}]:
@@ -81,7 +75,6 @@ def write_step(t: Trial, answer: Answer) -> None:
         "Build a list of lines, then join them. `splitlines()` cuts a docstring into its lines.",
         'For each function, append `f"- {____}: {____.splitlines()[0]}"`. Then use `"\\n".join(____)`.',
     ],
-    wrong={"whole_docstring": (".splitlines()[0]", ""), "spacing": ('"\\n".join', '" ".join')},
     finished=[system_prompt],
 )
 def list_tools(t: Trial, answer: Answer) -> None:
@@ -105,11 +98,6 @@ def list_tools(t: Trial, answer: Answer) -> None:
         "Keep every earlier message. Then ask who is speaking when an observation arrives.",
         "An observation's role is not `assistant`. And `____ + [said, seen]` makes a new, longer list.",
     ],
-    wrong={
-        "forgot": ("messages + [said, seen]", "[messages[0], said, seen]"),
-        "wrong_role": ('"user"', '"assistant"'),
-        "changed_the_list": ("return messages + [said, seen]", "messages += [said, seen]; return messages"),
-    },
     finished=[exchange],
     find_the_bug=True,
 )
@@ -141,12 +129,6 @@ def add_step(t: Trial, answer: Answer) -> None:
         'If the text starts with `Observation:`, return `f"Thought: Done.\\nFinal Answer: {____}"`. '
         'Otherwise, return the three lines of an action, with `____.rstrip("?")` as the input.',
     ],
-    wrong={
-        "kept_the_mark": ('.rstrip("?")', ""),
-        "never_finishes": ("messages[-1]", "messages[1]"),
-        "ignored_the_tool": ("{result}", "6"),
-        "kept_the_label": ("{result}", "Observation: {result}"),
-    },
 )
 def be_the_model(t: Trial, answer: Answer) -> None:
     for word in ["umbrella", *t.words(3)]:
@@ -179,11 +161,6 @@ def be_the_model(t: Trial, answer: Answer) -> None:
         'After setting `role` for a line: if the last message has that role, add `"\\n" + line` to its '
         "content. Otherwise, `messages.append(____)`.",
     ],
-    wrong={
-        "too_many": ('messages and messages[-1]["role"] == role', "False"),
-        "lost_a_line_break": ('"\\n" + line', "line"),
-        "stray_line": ('elif line.startswith(("Thought:", "Action:", "Final Answer:")):', "else:"),
-    },
 )
 def to_messages(t: Trial, answer: Answer) -> None:
     for steps, more in [(1, ""), (0, ""), (3, ""), (2, "\nand a second line")]:

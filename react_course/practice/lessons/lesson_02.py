@@ -26,11 +26,6 @@ def refuses(t: Trial, answer: Answer, text: str, mistake: str, advice: str) -> N
         "`(.*)` takes the rest of a line, and `\\n` is the break between the lines. Groups count from 1.",
         'The pattern is `r"Action:(.*)\\n____:(.*)"`. Then use `match[1].strip()` and its partner.',
     ],
-    wrong={
-        "kept_spaces": (".strip()", ""),
-        "whole_match": ("match[1]", "match[0]"),
-        "one_word": ("Input:(.*)", "Input: *(\\w+)"),
-    },
     finished=[parse],
 )
 def action(t: Trial, answer: Answer) -> None:
@@ -59,10 +54,6 @@ def action(t: Trial, answer: Answer) -> None:
         "The text must start with the mark, end with it, and hold exactly two of them.",
         "Use `startswith`, `endswith` and `text.count(mark) == ____`. Then `text[1:-1]` drops both ends.",
     ],
-    wrong={
-        "two_quotations": (" and text.count(mark) == 2", ""),
-        "stripped": ("text[1:-1]", "text.strip('\"`\\'')"),
-    },
     finished=[unquote, read_input],
 )
 def one_pair(t: Trial, answer: Answer) -> None:
@@ -90,10 +81,6 @@ def one_pair(t: Trial, answer: Answer) -> None:
         "`raw_decode` returns two things, the value and where it ended. It raises `ValueError` on bad JSON.",
         "Call `json.JSONDecoder().raw_decode(text)` inside `try`. Return its value only if it is a `____`.",
     ],
-    wrong={
-        "chatter": ("value, end = json.JSONDecoder().raw_decode(text)", "value = json.loads(text)"),
-        "not_an_object": ("value if isinstance(value, dict) else text", "value"),
-    },
     finished=[parse, read_input],
 )
 def json_input(t: Trial, answer: Answer) -> None:
@@ -117,10 +104,6 @@ def json_input(t: Trial, answer: Answer) -> None:
         "Leave the function as soon as there is a decision. Then compare how the two `if` lines test a line.",
         "Change each `result = ` in the loop to `return `, and test for the answer with `line.____(...)`.",
     ],
-    wrong={
-        "mention": ('line.startswith("Final Answer:")', '"Final Answer:" in line'),
-        "last_wins": ("enumerate(lines)", "reversed(list(enumerate(lines)))"),
-    },
     finished=[parse],
     find_the_bug=True,
 )
@@ -148,12 +131,6 @@ def first_wins(t: Trial, answer: Answer) -> None:
         "Start from `sections_of` and `parse_2` in the lesson. Before returning an action, test its name "
         "with `____.isidentifier()`, and try `json.loads` on an input that starts with `{`.",
     ],
-    wrong={
-        "mention": ('r"^(Thought', 'r"(Thought'),
-        "json_object": ('json.loads(given) if given.startswith("{") else given', "given"),
-        "not_a_name": ("not value.isidentifier()", "False"),
-        "empty_answer": ("if value else", "if True else"),
-    },
     finished=[parse, first_step],
 )
 def parser(t: Trial, answer: Answer) -> None:
@@ -216,7 +193,6 @@ def parser(t: Trial, answer: Answer) -> None:
         "A real bracket in a pattern needs a backslash: `\\[`. Anchor the label with `^` and `re.MULTILINE`.",
         'Try `r"^Action[ \\d]*: *(____)\\[(____)\\]"`, then compare `match[1].lower()` with `"finish"`.',
     ],
-    wrong={"first_bracket": ("(.*)", "(.*?)"), "finish": (".lower()", ""), "mention": ("^Action", "Action")},
     finished=[parse, split_call],
 )
 def brackets(t: Trial, answer: Answer) -> None:

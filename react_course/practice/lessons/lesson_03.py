@@ -39,10 +39,6 @@ def objects(t: Trial, got: Any, mistake: str, advice: str, naming: Iterable[str]
         "Every function keeps its name in an attribute with two underscores on each side.",
         "The key is `function.__name__`. The value is the function, with no brackets after it.",
     ],
-    wrong={
-        "key_not_a_name": ("[function.__name__]", "[function]"),
-        "value_not_a_function": ("= function", "= function.__doc__"),
-    },
     finished=[make_registry],
 )
 def by_name(t: Trial, answer: Answer) -> None:
@@ -65,12 +61,7 @@ def by_name(t: Trial, answer: Answer) -> None:
         'Take `last.split("The tools are:")[1]`, strip its spaces and full stop, and put it in a reply like '
         "the first. In the last case, return `Final Answer: ` and `____`.",
     ],
-    wrong={
-        "ignored_the_error": ("{name}", "get_weather"),
-        "gave_up": ('last.startswith("Observation: Error:")', "False"),
-        "ignored_the_result": ('last.removeprefix("Observation: ")', '"Sunny."'),
-        "kept_the_label": ('.removeprefix("Observation: ")', ""),
-    },
+    starter_lines=3,
 )
 def follow_the_error(t: Trial, answer: Answer) -> None:
     for word in t.words(3):
@@ -106,12 +97,6 @@ def follow_the_error(t: Trial, answer: Answer) -> None:
         'After the docstring: `if km_per_hour <= 0: raise ToolError("____")`. '
         'Then `return f"{round(____)} minutes"`.',
     ],
-    wrong={
-        "no_hints": (": float", ""),
-        "no_docstring": ('"""Work out how many minutes a journey takes at a steady speed."""', ""),
-        "hours": (" * 60", ""),
-        "bad_speed": ("<= 0", "== 0"),
-    },
 )
 def add_a_tool(t: Trial, answer: Answer) -> None:
     t.call(answer, 30, 60)
@@ -145,11 +130,6 @@ def add_a_tool(t: Trial, answer: Answer) -> None:
         "`stock.get(item, 0)` makes an unknown item look like one that has run out. Test for it with `in`.",
         "Start with `if item not in stock:` and raise a `ToolError` that includes `', '.join(____)`.",
     ],
-    wrong={
-        "printed": ('return f"{stock[item]} kg of {item}"', 'print(f"{stock[item]} kg of {item}")'),
-        "zero_is_not_missing": ("item not in stock", "not stock.get(item)"),
-        "unhelpful_error": (" It has: {', '.join(stock)}.", ""),
-    },
     find_the_bug=True,
 )
 def stock(t: Trial, answer: Answer) -> None:
@@ -190,12 +170,6 @@ def ping() -> str:
         "For a string, use `{}` or `{tool.required[0]: given}`, or raise. Build `arguments` by calling "
         "`convert` on each item of `given`. End with `return str(tool.function(**____))`.",
     ],
-    wrong={
-        "not_text": ("str(tool.function(**arguments))", "tool.function(**arguments)"),
-        "not_converted": ("convert(key, value, tool.parameters[key])", "value"),
-        "unknown_key": (" or set(given) - set(tool.parameters)", ""),
-        "unhelpful_error": (" The tools are: {', '.join(registry)}.", ""),
-    },
     finished=[run_tool, check_input, find_tool],
 )
 def tool_runner(t: Trial, answer: Answer) -> None:
@@ -238,11 +212,6 @@ def tool_runner(t: Trial, answer: Answer) -> None:
         "Add `ast.Pow: operator.pow` to the table, and a case that returns `-my_value_of(____)`. "
         "In the `BinOp` case, raise if the `op` is an `ast.Pow` and `____ > 100`.",
     ],
-    wrong={
-        "no_limit": ("right > 100", "False"),
-        "too_strict": ("isinstance(node.op, ast.Pow) and right", "right"),
-        "let_through": (" and type(node.value) in (int, float)", ""),
-    },
     finished=[calculate, evaluate],
 )
 def calculator(t: Trial, answer: Answer) -> None:

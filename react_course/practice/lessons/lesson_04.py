@@ -63,10 +63,6 @@ class Spy:
         "A `FormatError` has a `message`. An `Action` has a `thought`, a `tool` and an `input`.",
         "The first blank is `decision.____`. `run_tool` wants the tool's name first, and then its input.",
     ],
-    wrong={
-        "whole_object": ("decision.message", "decision"),
-        "swapped": ("decision.tool, decision.input", "decision.input, decision.tool"),
-    },
 )
 def observe(t: Trial, answer: Answer) -> None:
     lockers = dict(zip(t.words(3), t.words(3), strict=True))
@@ -91,10 +87,6 @@ def observe(t: Trial, answer: Answer) -> None:
         "The calls read 2 messages, then 4, then 6, and so on. Add those up.",
         "Start a total at 0. Then, `for call in range(1, calls + 1)`, add `____ * call` to it.",
     ],
-    wrong={
-        "last_call_only": ("sum(2 * call for call in range(1, calls + 1))", "2 * calls"),
-        "one_call_short": ("calls + 1", "calls"),
-    },
 )
 def messages_read(t: Trial, answer: Answer) -> None:
     for calls in [4, 1, 2, t.number(5, 9), t.number(10, 60)]:
@@ -114,11 +106,6 @@ def messages_read(t: Trial, answer: Answer) -> None:
         "Return one fixed string with an `Action:` line and an `Action Input:` line, and no final answer.",
         '`return "Action: ____\\nAction Input: ____"`, with the name of the tool and any sum.',
     ],
-    wrong={
-        "answered": ("Action: calculate\\nAction Input:", "Final Answer:"),
-        "not_an_action": ("\\nAction: calculate\\nAction Input: 6 * 7", ""),
-        "action_fails": ("Action: calculate", "Action: calculator"),
-    },
     fixed_answer=True,
 )
 def repeat(t: Trial, answer: Answer) -> None:
@@ -154,12 +141,6 @@ def price_agent(wording: str | None, prices: dict[str, int]) -> Callable[[], str
         "Keep the old price in a variable. Change it, ask, change it back, and only then look at the answer.",
         "`in` finds a string in a string, so end with `return answer is not ____ and str(____) in answer`.",
     ],
-    wrong={
-        "world_unchanged": ('    prices["poha"] = new_price\n', ""),
-        "not_restored": ('    prices["poha"] = old_price\n', ""),
-        "trusts_any_answer": (" and str(new_price) in answer", ""),
-        "no_answer": ("answer is not None and ", ""),
-    },
 )
 def grounded(t: Trial, answer: Answer) -> None:
     for _ in range(2):
@@ -185,10 +166,6 @@ def grounded(t: Trial, answer: Answer) -> None:
         "Python makes a default value once, when `def` runs, and `+=` changes that one list for good.",
         "Take `steps` out of the parameters. Make it an empty ____ inside the function, above the loop.",
     ],
-    wrong={
-        "shared_steps": [("    steps = []\n", ""), ("model, tools):", "model, tools, steps=[]):")],
-        "forgets_steps": ("steps += exchange", "steps = exchange"),
-    },
     finished=[run_agent],
     find_the_bug=True,
 )
@@ -281,15 +258,6 @@ def keeps_to_the_limit(t: Trial, loop: Answer) -> None:
         "    if isinstance(decision, FinalAnswer):\n        return ____\n"
         "    observation = ____  # the logic of exercise 1\n    messages += ____\n```",
     ],
-    wrong={
-        "forgets_steps": ("messages += exchange", "exchange"),
-        "not_just_the_answer": ("return decision.answer", "return reply"),
-        "tool_error": ("except ToolError", "except KeyError"),
-        "format_error": ('observation = f"Error: {decision.message}"', "continue"),
-        "no_limit": ("for _ in range(max_steps):", "while True:"),
-        "wrong_limit": ("range(max_steps)", "range(max_steps + 1)"),
-        "looks_like_an_answer": ("return None", "return reply"),
-    },
     finished=[run_agent, take_steps],
 )
 def loop(t: Trial, answer: Answer) -> None:
@@ -312,11 +280,6 @@ def loop(t: Trial, answer: Answer) -> None:
         "Inside `def helper(question: str)`, get a `run`. If `run.answer is None`, `raise ____('...')`. "
         "Otherwise return the answer. The last line of `make_assistant` is `return helper`.",
     ],
-    wrong={
-        "not_a_tool": ('"""Put one whole question to an assistant who has tools of its own."""', ""),
-        "whole_run": ("return run.answer", "return run"),
-        "hides_failure": ("raise ToolError(", "return ("),
-    },
 )
 def assistant(t: Trial, answer: Answer) -> None:
     for _ in range(2):

@@ -43,11 +43,6 @@ def wrapped(t: Trial, wrapper: Answer, *arguments: Any) -> Answer:
         "`in` would find the word anywhere in the line. Strings have a method that tests only their start.",
         'The test is `line.____("Observation:")`. Every line before that one is kept as it is.',
     ],
-    wrong={
-        "cut_mid_line": ('line.startswith("Observation:")', '"Observation:" in line'),
-        "not_cut": ('line.startswith("Observation:")', 'line == "Observation:"'),
-        "no_colon": ('"Observation:"', '"Observation"'),
-    },
     finished=[cut_at_observation],
 )
 def cut(t: Trial, answer: Answer) -> None:
@@ -73,11 +68,6 @@ def cut(t: Trial, answer: Answer) -> None:
         "Two pieces are kept, so `len(text) - 2 * keep` are dropped. A negative index counts from the end.",
         'After the early return: `f"{text[:keep]}[{dropped} cut]{text[____:]}"`.',
     ],
-    wrong={
-        "cut_short_text": ("dropped <= 0", "dropped < 0"),
-        "wrong_count": ("{dropped} cut", "{len(text) - keep} cut"),
-        "wrong_end": ("text[-keep:]", "text[keep:]"),
-    },
 )
 def keep_ends(t: Trial, answer: Answer) -> None:
     for words, keep in [(3, 2), (5, t.number(3, 9)), (2, 6), (2, 8), (0, 1), (2, 5)]:
@@ -103,12 +93,6 @@ def keep_ends(t: Trial, answer: Answer) -> None:
         "`except (Exception, ____) as error:`. The type's name is `type(error).__name__`, and "
         '`str(error).split("\\n")` gives the lines of the message.',
     ],
-    wrong={
-        "exit_escapes": ("(Exception, SystemExit)", "Exception"),
-        "swallows_interrupt": ("(Exception, SystemExit)", "BaseException"),
-        "swallows_stop": ("except RunStopped:", "except ZeroDivisionError:"),
-        "many_lines": ('.split("\\n")[0]', ""),
-    },
 )
 def safe_call(t: Trial, answer: Answer) -> None:
     word = t.word()
@@ -149,12 +133,6 @@ def safe_call(t: Trial, answer: Answer) -> None:
         "poha from sev.",
         "Make `seen` inside `once_only`, above `def safer`. Make `action` a pair: the name and `str(____)`.",
     ],
-    wrong={
-        "shared_between_runs": [("    seen = set()\n", ""), ("once_only(act)", "once_only(act, seen=set())")],
-        "input_ignored": ("(name, str(given))", "name"),
-        "name_ignored": ("(name, str(given))", "str(given)"),
-        "repeat_allowed": ("seen.add(action)", "pass"),
-    },
     find_the_bug=True,
 )
 def once_only(t: Trial, answer: Answer) -> None:
@@ -183,13 +161,6 @@ def once_only(t: Trial, answer: Answer) -> None:
         "Look at `run.status`. Only one of its values means success.",
         'The test is `run.status == "____"`, and in that case you return the answer of the run.',
     ],
-    wrong={
-        "one_status_only": ('run.status == "answered"', 'run.status != "max_steps"'),
-        "shows_observation": [
-            ('run.status == "answered"', "run.steps"),
-            ("return run.answer", "return run.answer or run.steps[-1].observation"),
-        ],
-    },
     find_the_bug=True,
 )
 def honest_ending(t: Trial, answer: Answer) -> None:
@@ -216,12 +187,6 @@ def honest_ending(t: Trial, answer: Answer) -> None:
         "```\nfor _ in range(tries):\n    try:\n        return ____\n    except ____:\n        pass\n"
         "raise ____\n```",
     ],
-    wrong={
-        "wrong_tries": ("range(tries)", "range(tries + 1)"),
-        "retries_everything": ("except ConnectionError", "except Exception"),
-        "no_stop": ("raise RunStopped(", "return ("),
-        "not_a_wrapper": ("return patient", "return None"),
-    },
 )
 def retries(t: Trial, answer: Answer) -> None:
     messages, dropped = [{"role": "user", "content": "Question: Why?"}], ConnectionError("dropped")
@@ -261,11 +226,6 @@ def retries(t: Trial, answer: Answer) -> None:
         "Use `errors.append(...)` after an error and `errors.____()` after a success. Writing `errors = []` "
         "in the inner function would make a new variable.",
     ],
-    wrong={
-        "blew_early": ("errors.clear()", "pass"),
-        "never_blew": (">= limit", "> limit"),
-        "wrong_status": (', "too_many_errors"', ""),
-    },
 )
 def fuse(t: Trial, answer: Answer) -> None:
     for limit in (3, 1, t.number(4, 6)):

@@ -27,10 +27,6 @@ class Queue:
         "Multiply each count by its own price. The prices are for a million tokens, not for one.",
         "`reading = read * ____`, the same for writing, and divide their sum by `1_000_000`.",
     ],
-    wrong={
-        "per_token": (" / 1_000_000", ""),
-        "one_price": ("written * write_price", "written * read_price"),
-    },
 )
 def cost(t: Trial, answer: Answer) -> None:
     for _ in range(5):
@@ -52,10 +48,6 @@ def cost(t: Trial, answer: Answer) -> None:
         "Start with the question as a user message. Each step adds an `exchange`. The answer ends it.",
         "In the loop, `turns += exchange(reply, observation)`. Last, a message whose role is `____`.",
     ],
-    wrong={
-        "no_label": ('f"Question: {question}"', "question"),
-        "answer_as_user": ('"role": "assistant"', '"role": "user"'),
-    },
     finished=[as_turns],
 )
 def example_turns(t: Trial, answer: Answer) -> None:
@@ -82,7 +74,6 @@ def example_turns(t: Trial, answer: Answer) -> None:
         "Put double quotes round each name, then join them with the sign for *or*.",
         '`"name ::= " + " | ".join(____ for name in names)`, where the blank is the name in double quotes.',
     ],
-    wrong={"no_quotes": ("""f'"{name}"'""", "name"), "in_sequence": ('" | ".join', '" ".join')},
 )
 def name_rule(t: Trial, answer: Answer) -> None:
     for names in (t.words(2), t.words(1), t.words(4)):
@@ -106,10 +97,6 @@ def name_rule(t: Trial, answer: Answer) -> None:
         "`in` on a string finds any piece of it. Compare whole numbers with whole numbers.",
         "Make `known` a list, with the same `re.findall(NUMBER, ____)` that reads the answer.",
     ],
-    wrong={
-        "piece_of_a_number": ("known = re.findall(NUMBER, evidence)", "known = evidence"),
-        "lost_sign": ("-?", ""),
-    },
     finished=[numbers_in, objection],
     find_the_bug=True,
 )
@@ -135,11 +122,6 @@ def invented(t: Trial, answer: Answer) -> None:
         "Collect one reply for each seed in a list. `Counter(replies).most_common(1)` finds the commonest.",
         "`replies = [model(messages, temperature=0.8, seed=seed) for seed in range(____)]`, then count them.",
     ],
-    wrong={
-        "same_dice": ("seed=seed", "seed=0"),
-        "no_chance": ("temperature=0.8, ", ""),
-        "not_commonest": ("Counter(replies).most_common(1)[0][0]", "replies[0]"),
-    },
 )
 def vote(t: Trial, answer: Answer) -> None:
     for pattern in ("abb", "bbcab", "acbbd"):

@@ -18,11 +18,6 @@ from react_course.weather.samples import CITIES
         "run, and you want one of its attributes.",
         "Put `city` in the question and `True` after `offline=`. The last line is `return run.____`.",
     ],
-    wrong={
-        "fixed_city": ("{city}", "Paris"),
-        "whole_run": ("return run.answer", "return run"),
-        "not_offline": ("offline=True", "offline=False"),
-    },
 )
 def another_city(t: Trial, answer: Answer) -> None:
     def model(messages: list[Message]) -> str:
@@ -50,11 +45,6 @@ def another_city(t: Trial, answer: Answer) -> None:
         'Make a list with `for key in ("name", "admin1", "country")` and `if key ____ place`. Then use '
         '`", ".join(...)`.',
     ],
-    wrong={
-        "missing_field": (" if key in place", ""),
-        "no_match": ('not reply.get("results")', 'not reply["results"]'),
-        "not_the_first": ("[0]", "[-1]"),
-    },
 )
 def place_found(t: Trial, answer: Answer) -> None:
     for keys in (["name", "admin1", "country"], ["name", "country"], ["name", "admin1"], ["name"]):
@@ -82,12 +72,6 @@ def place_found(t: Trial, answer: Answer) -> None:
         "`elif` and `else`, and put it in an f-string with the speed.",
         "The first line is `def kite_advice(wind_kmh: ____) -> str:`. Test `< 8` first, and then `<= 35`.",
     ],
-    wrong={
-        "no_type_hint": ("wind_kmh: float", "wind_kmh"),
-        "no_docstring": ('"""Say whether a wind speed, in km/h, suits flying a kite."""', ""),
-        "wrong_verdict": ("<= 35", "< 35"),
-        "no_reading": (" ({wind_kmh} km/h)", ""),
-    },
 )
 def add_tool(t: Trial, answer: Answer) -> None:
     speeds = {
@@ -120,11 +104,6 @@ def add_tool(t: Trial, answer: Answer) -> None:
         "A refusal has a `reason` and no `results`, so it looks like a miss. Test the status first.",
         "At the top, add `if status != ____:` and raise a `ToolError` with `reply['reason']` in its message.",
     ],
-    wrong={
-        "refusal_as_miss": ("status != 200", "status == 400"),
-        "reason_lost": (": {reply['reason']}", ""),
-        "not_raised": ("raise ToolError(f", "return (f"),
-    },
     find_the_bug=True,
 )
 def refusal(t: Trial, answer: Answer) -> None:
@@ -151,12 +130,6 @@ def refusal(t: Trial, answer: Answer) -> None:
         "Skip the hours that are over, and skip the unknown ones. Take care: 0 is a real temperature.",
         "Append the temperature itself, only `if time ____ now and temperature is not ____`.",
     ],
-    wrong={
-        "past_hours": ("time > now and ", ""),
-        "counted_now": ("time > now", "time >= now"),
-        "unknown_as_zero": [(" and temperature is not None", ""), ("(temperature)", "(temperature or 0)")],
-        "zero_dropped": ("temperature is not None", "temperature"),
-    },
     find_the_bug=True,
 )
 def lowest_ahead(t: Trial, answer: Answer) -> None:
@@ -193,12 +166,6 @@ def driest_start(chances: list[int | None], hours: int) -> int | None:
         "`for start in range(len(chances) - hours + ____)`. Replace the best so far only when the new score "
         "is strictly lower, so that the earlier walk wins a tie.",
     ],
-    wrong={
-        "last_walk_missed": ("hours + 1", "hours"),
-        "not_the_wettest_hour": ("max(walk)", "sum(walk)"),
-        "unknown_hour": [("if None not in walk", "if walk"), ("max(walk)", "max(c or 0 for c in walk)")],
-        "later_tie": ("min(wetness,", "min(reversed(wetness),"),
-    },
 )
 def best_walk(t: Trial, answer: Answer) -> None:
     cases: list[tuple[list[int | None], int, str, str]] = [

@@ -12,10 +12,6 @@ from react_course.practice.authoring import Answer, Trial, blank, choice, exerci
         "Count the outcomes equal to `wanted`, and divide by the number of *all* outcomes.",
         "`outcomes.count(____)`, divided by `len(____)`.",
     ],
-    wrong={
-        "skips_declined": ("len(outcomes)", '(len(outcomes) - outcomes.count("declined"))'),
-        "always_right": ("count(wanted)", 'count("right")'),
-    },
 )
 def rate(t: Trial, answer: Answer) -> None:
     for wanted in ("right", "wrong", "declined"):
@@ -38,11 +34,6 @@ def rate(t: Trial, answer: Answer) -> None:
         "Turn each number into a float, and ask whether `any` is within 0.05 of the value.",
         '`re.findall(r"-?\\d+\\.?\\d*", answer)` finds them, and `abs(float(n) - value) <= ____` tests one.',
     ],
-    wrong={
-        "lost_sign": ("-?", ""),
-        "too_exact": ("<= 0.05", "== 0"),
-        "none_is_wrong": ('return "declined"', 'return "wrong"'),
-    },
     finished=[judge, written_numbers],
 )
 def scorer(t: Trial, answer: Answer) -> None:
@@ -68,11 +59,6 @@ def scorer(t: Trial, answer: Answer) -> None:
         "Each half is drawn from all the questions, so the second draw can pick what the first did.",
         "Shuffle once, with `random.Random(____).sample(questions, len(questions))`, and cut that in two.",
     ],
-    wrong={
-        "leak": ("shuffled[half:]", "shuffled[half - 1 : -1]"),
-        "changes": ("random.Random(0)", "random.Random()"),
-        "not_shuffled": ("random.Random(0).sample(questions, len(questions))", "questions"),
-    },
     find_the_bug=True,
 )
 def split(t: Trial, answer: Answer) -> None:
@@ -103,7 +89,6 @@ def split(t: Trial, answer: Answer) -> None:
         "Try limits 1, 2, 3, ... and return the first at which the share that fit is at least `share`.",
         "Inside `for limit in range(1, max(steps) + 1)`: `sum(n ____ limit for n in steps) / len(steps)`.",
     ],
-    wrong={"one_too_many": ("n <= limit", "n < limit"), "keeps_all": (">= share", ">= 1")},
 )
 def step_limit(t: Trial, answer: Answer) -> None:
     for share, place in ((0.75, 5), (0.5, 3), (1.0, 7), (0.8, 6)):
@@ -125,10 +110,6 @@ def step_limit(t: Trial, answer: Answer) -> None:
         "`Question(text, Number(value))`, with the value from the price. Then one with `NotFound()`.",
         '`Question(f"What do 3 kg of {item} cost?", Number(____))`. Then try another wording.',
     ],
-    wrong={
-        "typed_answer": ("Number(3 * price)", "Number(180)"),
-        "no_trap": ('[Question("How much is moon cheese?", NotFound())]', "[]"),
-    },
 )
 def own_questions(t: Trial, answer: Answer) -> None:
     for _ in range(2):

@@ -29,7 +29,6 @@ def result(id: str, content: str) -> Message:
         "Two calls can name the same tool, so the name will not do. Look at the keys of `call`.",
         'The role is `"tool"`, and the other blank is `call[...]` with the key that differs for each call.',
     ],
-    wrong={"wrong_role": ('"tool",', '"user",'), "name_for_id": ('call["id"]', 'call["function"]["name"]')},
 )
 def result_message(t: Trial, answer: Answer) -> None:
     for _ in range(5):
@@ -50,12 +49,8 @@ def result_message(t: Trial, answer: Answer) -> None:
         "Deal with blank text first. Put `json.loads` in a `try`. Then look at the type of what it gave you.",
         "`except ValueError: raise ToolError(...)`, then `if not isinstance(found, ____): raise ...`.",
     ],
-    wrong={
-        "not_an_object": ("not isinstance(found, dict)", "False"),
-        "blank_refused": ("not text.strip()", "False"),
-        "json_error_escapes": ("except ValueError", "except KeyError"),
-    },
     finished=[read_arguments],
+    starter_lines=1,
 )
 def arguments(t: Trial, answer: Answer) -> None:
     for word in t.words(4):
@@ -81,10 +76,6 @@ def arguments(t: Trial, answer: Answer) -> None:
         'Calls are in `message.get("tool_calls") or []`. Results have the role `"tool"`, in any order.',
         "Make a list `asked` and a set `answered`, then keep each id of `asked` that is `not in ____`.",
     ],
-    wrong={
-        "counted_only": ("[id for id in asked if id not in answered]", "asked[len(answered) :]"),
-        "first_call_only": ('m.get("tool_calls") or []', '(m.get("tool_calls") or [])[:1]'),
-    },
 )
 def unanswered(t: Trial, answer: Answer) -> None:
     for done in ([0, 1, 2, 3], [1, 3], [0, 3], [2, 0], []):
@@ -118,10 +109,6 @@ def unanswered(t: Trial, answer: Answer) -> None:
         "How many results does the provider expect for three calls? How many does it get?",
         "One statement leaves the inner loop early. A failed call should be answered like any other.",
     ],
-    wrong={
-        "call_unanswered": ('observation = f"Error: {error}"', "continue"),
-        "error_hidden": ('f"Error: {error}"', '""'),
-    },
     finished=[run_agent],
     find_the_bug=True,
 )
@@ -168,7 +155,6 @@ def broken_agent(t: Trial, answer: Answer) -> None:
         "`ThreadPoolExecutor().map(function, calls)` runs it in threads, and keeps the order of `calls`.",
         "`with ThreadPoolExecutor() as pool:` and then `return list(pool.map(____, ____))`.",
     ],
-    wrong={"one_at_a_time": ("pool.map(", "map("), "error_escapes": ("except ToolError", "except KeyError")},
 )
 def at_the_same_time(t: Trial, answer: Answer) -> None:
     checker, meeting, last_done = threading.current_thread(), threading.Barrier(3), threading.Event()

@@ -35,10 +35,6 @@ def town(log: list[str], *more: str) -> dict[str, Tool]:
         "`allowed` holds names, and `tools` holds functions. A function's name is its `__name__`.",
         "The condition is `tool.____ in ____`.",
     ],
-    wrong={
-        "blocks_instead": (" in allowed", " not in allowed"),
-        "compared_function": ("tool.__name__", "tool"),
-    },
 )
 def allow_list(t: Trial, answer: Answer) -> None:
     for size in (2, 1, 3, 0):
@@ -63,11 +59,6 @@ def allow_list(t: Trial, answer: Answer) -> None:
         "Use `re.sub` with the labels as alternatives in a group, then optional spaces, then the colon.",
         'Replace each match with `r"(\\1)"`, and pass `flags=re.____` so that case does not matter.',
     ],
-    wrong={
-        "label_survives": (", flags=re.IGNORECASE", ""),
-        "words_lost": ('r"(\\1)"', '""'),
-        "plain_text_changed": ("return re.sub(", 'text = text.replace(":", " ")\n    return re.sub('),
-    },
     finished=[defuse],
 )
 def neutralise(t: Trial, answer: Answer) -> None:
@@ -100,10 +91,6 @@ def neutralise(t: Trial, answer: Answer) -> None:
         "`run_tool` forgives capitals. What does the gate do with `Book_Table`?",
         "Look the tool up as `run_tool` does, with `find_tool(____, ____)`, and ask about that tool.",
     ],
-    wrong={
-        "ran_unapproved": ("find_tool(name, registry)", "registry.get(name)"),
-        "asked_needlessly": ("tool.side_effects and ", ""),
-    },
     find_the_bug=True,
 )
 def broken_gate(t: Trial, answer: Answer) -> None:
@@ -142,11 +129,6 @@ def broken_gate(t: Trial, answer: Answer) -> None:
         "Go through `arguments.values()`. Make each a string, and compare in one case.",
         "`return all(text and text in ____ for text in texts)`, with `texts` stripped and in lower case.",
     ],
-    wrong={
-        "one_is_enough": ("all(", "any("),
-        "case_matters": ("question.casefold()", "question"),
-        "blank_approved": ("text and text in", "text in"),
-    },
 )
 def approver(t: Trial, answer: Answer) -> None:
     for _ in range(3):
@@ -176,10 +158,6 @@ def approver(t: Trial, answer: Answer) -> None:
         "Keep a list inside `make_runner`, and define the runner in there too, so that each has its own.",
         "Find the tool; refuse if `tool.side_effects and ____`; note an untrusted name; then run it.",
     ],
-    wrong={
-        "acted_after_reading": ("if tool.name in untrusted", "if name in untrusted"),
-        "refused_too_much": ("tool.side_effects and read", "read"),
-    },
 )
 def read_or_act(t: Trial, answer: Answer) -> None:
     other = t.word()

@@ -16,11 +16,6 @@ from react_course.practice.authoring import Answer, Trial, blank, choice, exerci
         "Fault 3 in the lesson gives the code for too busy. `result_of` shows the keys of the body.",
         'Compare `body["status"]` with the one status that means success, and end with `body[____]`.',
     ],
-    wrong={
-        "wrong_busy_code": ("503", "500"),
-        "missed_a_stop": ('!= "answered"', '== "max_steps"'),
-        "wrong_status_word": ('"answered"', '"ok"'),
-    },
 )
 def text_to_show(t: Trial, answer: Answer) -> None:
     for code in (503, 500, 422):
@@ -79,12 +74,6 @@ def patient_client_case(t: Trial, answer: Answer, codes: list[int], tries: int) 
         "Send once. Then, up to `tries - 1` times: stop unless it was busy, sleep, and send again.",
         "Inside the loop: `if response.status_code != 503: break`, then `sleep(int(____))`, then `____`.",
     ],
-    wrong={
-        "retried_needlessly": [("!= 503", "== 200"), ('["Retry-After"]', '.get("Retry-After", 1)')],
-        "too_many_tries": ("tries - 1", "tries"),
-        "slept_on_text": ("int(", "("),
-        "ignored_the_header": ('int(response.headers["Retry-After"])', "1"),
-    },
 )
 def ask_patiently(t: Trial, answer: Answer) -> None:
     cases = [([200], 3), ([503, 503, 200], 5), ([422], 3), ([503, 500], 3), ([503] * 4, 4), ([503], 1)]
@@ -99,11 +88,6 @@ def ask_patiently(t: Trial, answer: Answer) -> None:
         "Skip the span with no parent. `split()` gives a name's words, and `get(key, 0)` starts a total.",
         "For each other span: `totals[operation] = totals.get(____, 0) + ____`.",
     ],
-    wrong={
-        "counted_the_run": ('span["parent"] is not None', "True"),
-        "kept_whole_name": (".split()[0]", ""),
-        "not_added_up": ("totals.get(operation, 0) + ", ""),
-    },
 )
 def seconds_by_operation(t: Trial, answer: Answer) -> None:
     for chats in (2, 1, 4):
@@ -177,11 +161,6 @@ def place_case(t: Trial, answer: Answer, free: int, crashes: bool) -> None:
         "An error skips the rest of the function. One kind of block runs whether or not there was an error.",
         "Put the call to the agent under `try:`, and give the place back under `____:`.",
     ],
-    wrong={
-        "lost_a_place": ("finally:", "except ValueError:"),
-        "hid_the_error": ("    finally:", "    except OSError:\n        return None\n    finally:"),
-        "waited": ("blocking=False", ""),
-    },
     find_the_bug=True,
 )
 def run_if_free(t: Trial, answer: Answer) -> None:
@@ -196,10 +175,6 @@ def run_if_free(t: Trial, answer: Answer) -> None:
         "`a = b` does not copy a list. It gives the same list a second name.",
         "A new user needs a list that is made at that moment: `histories[user] = ____`.",
     ],
-    wrong={
-        "shared_history": ("histories[user] = []", 'histories[user] = histories.setdefault("", [])'),
-        "forgot_history": ("if user not in histories:", "if True:"),
-    },
     find_the_bug=True,
 )
 def make_handler(t: Trial, answer: Answer) -> None:
@@ -272,11 +247,6 @@ def lock_case(t: Trial, answer: Answer, key: str) -> None:
         'Begin with `def query(body: Query, x_api_key: str = Header(default="")):`, '
         'then `if ____: raise HTTPException(____, "Wrong key.")`.',
     ],
-    wrong={
-        "let_in": ("if not compare_digest", "if x_api_key and not compare_digest"),
-        "wrong_refusal": ("raise HTTPException(401,", "return (401,"),
-        "blocks_the_server": ("    def query", "    async def query"),
-    },
 )
 def locked_app(t: Trial, answer: Answer) -> None:
     for key in t.words(2):

@@ -18,14 +18,6 @@ from react_course.practice.authoring import Answer, Trial, blank, choice, exerci
         "The answer goes in as the model's own words, and the new turn goes after the old ones.",
         "One blank is the role that a model's replies have. The last line is `return history + ____`.",
     ],
-    wrong={
-        "wrong_role": ('"assistant"', '"user"'),
-        "wrong_order": ("history + [asked, answered]", "[asked, answered] + history"),
-        "changed_history": (
-            "return history + [asked, answered]",
-            "history += [asked, answered]; return history",
-        ),
-    },
 )
 def remember(t: Trial, answer: Answer) -> None:
     history: list[Message] = []
@@ -57,10 +49,6 @@ def remember(t: Trial, answer: Answer) -> None:
         'List the places of the user messages that start with `"Question:"`, and cut at one of them.',
         "`starts[-keep:]` are the turns to keep, so cut at the first of those. `keep=0` needs its own line.",
     ],
-    wrong={
-        "cut_inside_turn": (' and m["content"].startswith("Question:")', ""),
-        "zero_keeps_all": ("keep == 0 or ", ""),
-    },
 )
 def last_turns(t: Trial, answer: Answer) -> None:
     turns = []
@@ -91,10 +79,6 @@ def last_turns(t: Trial, answer: Answer) -> None:
         "At temperature 0, the same question gets the same answer. Where does the note go?",
         "Build `asked` again from the original question: `with_note(____, ____)`.",
     ],
-    wrong={
-        "note_unused": ("asked = with_note(question, note)", "asked = question"),
-        "question_lost": ("with_note(question, note)", "note"),
-    },
     find_the_bug=True,
 )
 def broken_retry(t: Trial, answer: Answer) -> None:
@@ -124,10 +108,6 @@ def broken_retry(t: Trial, answer: Answer) -> None:
         "Fixed: not right before, and right after. Broken: the other way round. `zip` pairs them up.",
         'Add up `b != "right" and a == "right"` over the pairs for one count, and swap them for the other.',
     ],
-    wrong={
-        "declined_ignored": ('old != "right" and', 'old == "wrong" and'),
-        "harm_missed": ('old == "right" and new != "right"', "False"),
-    },
 )
 def effect(t: Trial, answer: Answer) -> None:
     outcomes = ("right", "wrong", "declined")
@@ -158,11 +138,6 @@ def effect(t: Trial, answer: Answer) -> None:
         "Start from a small dict. One tool looks a name up, and another needs what the first returns.",
         "Each has `name: str`, a docstring, and `raise ToolError(...)` with the names that it does know.",
     ],
-    wrong={
-        "no_type_hint": ("def dish_facts(dish: str)", "def dish_facts(dish)"),
-        "unknown_input": ("raise ToolError(", "raise KeyError("),
-        "too_few": ("dish_facts, ingredient_stock, calculate", "dish_facts, calculate"),
-    },
     fixed_answer=True,
 )
 def my_tools(t: Trial, answer: Answer) -> None:
@@ -199,10 +174,6 @@ def my_tools(t: Trial, answer: Answer) -> None:
         "Two look-ups, two that need a second tool, one sum, and one about something that does not exist.",
         'Each is like `Question("How long does dal take?", Number(____), kind="look-up")`.',
     ],
-    wrong={
-        "nothing_unknown": ("NotFound()", "Number(77)"),
-        "gives_itself_away": ("What is pulao mostly made of?", "Is pulao mostly rice?"),
-    },
     fixed_answer=True,
 )
 def my_questions(t: Trial, answer: Answer) -> None:
