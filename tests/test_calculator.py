@@ -31,6 +31,29 @@ RESULTS = {
     "200 + 5% of 200": "210",
     "200 * (1 + 5%)": "210",
     "10 % 3": "1",
+    "10%3": "1",
+    "10 % -3": "-2",
+    "-7 // 2": "-4",
+    "7.5 % 2": "1.5",
+    "200*15%-20": "10",
+    "200 * 15% -20": "10",
+    "200 * 15 % - 20": "10",
+    "200*15%-(10+10)": "10",
+    "200*15%+20": "50",
+    "200*15%-100*10%": "20",
+    "15% x 200": "30",
+    "floor(log(1000,10))": "3",
+    "ceil(log(125, 5))": "3",
+    "floor(1000^(1/3))": "10",
+    "ceil(sqrt(2)^2)": "2",
+    "log(1000, 10) // 1": "3",
+    "log(1000, 10) % 1": "0",
+    "(11 * pi) % pi": "0",
+    "round(log(1000, 10) / 2)": "2",
+    "floor(sin(10 * pi))": "0",
+    "sin(1e-20)": "1e-20",
+    "floor(log(999999999, 10))": "8",
+    "floor(3 - 1e-20)": "2",
     "0.1 + 0.2": "0.3",
     "0.1 + 0.2 - 0.3": "0",
     "sqrt(2)^2 - 2": "0",
@@ -72,6 +95,10 @@ REFUSALS = {
     "max(1,200, 900)": "one number or several",
     "round(1,234.5)": "one number or several",
     "200 + 5%": "is of",
+    "200-15%-20": "is of",
+    "15% 200": "percentage or a remainder",
+    "200*(10+5)%-20": "percentage or a remainder",
+    "1 % 0": "by zero",
 }
 
 
@@ -84,6 +111,13 @@ def test_results(expression):
 def test_refusals(expression):
     with pytest.raises(ToolError, match=REFUSALS[expression]):
         calculate(expression)
+
+
+def test_rounding_error_never_moves_a_whole_number():
+    for base in range(2, 30):
+        for n in range(1, 8):
+            assert {calculate(f"{f}(log({base**n}, {base}))") for f in ("floor", "ceil")} == {str(n)}
+            assert {calculate(f"{f}({base**n} ^ (1/{n}))") for f in ("floor", "ceil")} == {str(base)}
 
 
 def join(parts):

@@ -34,12 +34,28 @@ def add(left: Number, right: Number) -> Number:
     return 0.0 if isinstance(total, float) and fabs(total) < fabs(left) * 1e-14 else total
 
 
+def settled(number: Number) -> Number:
+    """A float without its last, unreliable digits. log(1000, 10) is 2.9999999999999996, whose floor is 2."""
+    return Fraction(f"{number:.14g}") if isinstance(number, float) and fabs(number) < 1e12 else number
+
+
+def floor(number: Number) -> int:
+    return math.floor(settled(number))
+
+
+def on_circle(value: float, angle: Number) -> float:
+    """A sine or cosine. One that is smaller than the angle's own rounding error, as sin(pi) is, is 0."""
+    return 0.0 if fabs(value) < min(fabs(angle) * 1e-15, 1e-12) else value
+
+
 def round_half_up(number: Number, places: Number = 0) -> Number:
     """Round as at school. Python's own round(2.5) is 2."""
     if places != int(places) or fabs(places) > 300:
         raise ValueError
     unit = Fraction(10) ** -int(places)
-    return math.floor(abs(Fraction(number)) / unit + Fraction(1, 2)) * unit * (1 if number > 0 else -1)
+    return (
+        math.floor(abs(Fraction(settled(number))) / unit + Fraction(1, 2)) * unit * (1 if number > 0 else -1)
+    )
 
 
 OPERATORS: dict[type, Callable[..., Any]] = {
@@ -47,8 +63,8 @@ OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Sub: lambda left, right: add(left, -right),
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
+    ast.FloorDiv: lambda left, right: floor(left / right),
+    ast.Mod: lambda left, right: add(left, -right * floor(left / right)),
     ast.Pow: power,
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
@@ -59,14 +75,14 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "ln": math.log,
     "log10": math.log10,
     "exp": math.exp,
-    "sin": lambda angle: round(math.sin(angle), 15),  # so that sin(pi) is 0
-    "cos": lambda angle: round(math.cos(angle), 15),
+    "sin": lambda angle: on_circle(math.sin(angle), angle),
+    "cos": lambda angle: on_circle(math.cos(angle), angle),
     "min": min,
     "max": max,
     "abs": abs,
     "round": round_half_up,
-    "floor": math.floor,
-    "ceil": math.ceil,
+    "floor": floor,
+    "ceil": lambda number: -floor(-number),
     "pow": power,
 }
 CONSTANTS = {"pi": math.pi, "e": math.e}

@@ -9,6 +9,8 @@ SYMBOLS = {"×": "*", "·": "*", "⋅": "*", "÷": "/", "−": "-", "–": "-", 
 SYMBOLS |= dict.fromkeys("₹$€£¥", "")
 NUMBER = r"(?<![\w.])\d*\.?\d+"
 GROUPED = re.compile(r"(?<![\w.])(?<!\d,)[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+(?!,?\d)")  # 1,200 and 1,20,000
+# % is a remainder only when a number follows it, as in 10 % 3 and 10 % -3. In 15%-20 the minus subtracts.
+PERCENTAGE = re.compile(rf"({NUMBER})(?: ?% ?(of)\b|%(?! ?[\w.(])| %(?! ?-?[\w.(]))")
 
 
 def as_python(expression: str) -> str:
@@ -16,10 +18,13 @@ def as_python(expression: str) -> str:
     text = unicodedata.normalize("NFKC", text).translate(str.maketrans(SYMBOLS))
     text = " ".join(text.lower().split()).rstrip("=? ")
     text = GROUPED.sub(ungroup, text)
-    text = re.sub(r"(?<=[\d)]) ?x ?(?=[\d(])", "*", text)
+    text = re.sub(r"(?<=[\d)%]) ?x ?(?=[\d(])", "*", text)
     text = re.sub(rf"√ ?({NUMBER})", r"sqrt(\1)", text).replace("√", "sqrt")
     text = re.sub(r"(?<![\w.])0+(?=\d)", "", text)
-    return re.sub(rf"({NUMBER}) ?%(?: ?(of)\b|(?! ?-?[\w.(]))", percent, text)
+    text = PERCENTAGE.sub(percent, text)
+    if re.search(r"\S%(-| \S)", text):
+        raise ToolError("That % could be a percentage or a remainder. Write 15% of 200, or 15 % 200.")
+    return text
 
 
 def ungroup(number: re.Match[str]) -> str:
