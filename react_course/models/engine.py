@@ -37,8 +37,8 @@ def load_llama_cpp() -> Any:
     except ImportError as error:
         raise RunStopped(
             f"The local model needs the package xllamacpp, which could not be loaded ({error}). Try "
-            "`pip install xllamacpp`. If it has no build for this machine, use the model `recorded`, a shared "
-            "server (local:URL), or Ollama (ollama_chat/NAME)."
+            "`pip install xllamacpp`. If it has no build for this machine, use the model `recorded`, "
+            "a shared server (local:URL), or Ollama (ollama_chat/NAME)."
         ) from None
     return xllamacpp
 
@@ -71,9 +71,6 @@ class Engine(Server):
         params.n_batch = params.n_ubatch = BATCH
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = thread_count()
         params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
-        # Most of a reply repeats the prompt, so the engine guesses a few tokens on and checks them at once.
-        params.speculative.types = [llama.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
-        params.speculative.ngram_simple.size_n, params.speculative.ngram_simple.size_m = 4, 6
         params.slot_save_path = f"{self.folder}{os.sep}"
         params.ui, params.warmup, params.fit_params, params.verbosity = False, False, False, -1
         try:
