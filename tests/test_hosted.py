@@ -6,15 +6,18 @@ import subprocess
 import sys
 import threading
 import traceback
+from itertools import count
 
 import pytest
 
 from react_course.agent.errors import RunStopped
 from react_course.agent.loop import run_agent
+from react_course.agent.model import Reply
 from react_course.folders import COURSE
 from react_course.json_server import JsonHandler, json_server
 from react_course.models import get_model, hosted
 from react_course.models.hosted import HostedModel
+from react_course.models.loopback import model_server
 from react_course.testing import closed_url
 
 HELLO = [{"role": "user", "content": "Hello"}]
@@ -43,7 +46,16 @@ class Handler(JsonHandler):
         self.server.requests.append(request)
         self.server.keys.append(self.headers["Authorization"] or self.headers["x-api-key"])
         status, body = self.server.answer(request)
-        self.reply(status, {"model": request.get("model"), **body})
+        if isinstance(body, dict):
+            return self.reply(status, {"model": request.get("model"), **body})
+        self.send_response(status)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        try:
+            for event in body:
+                self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
+        except ConnectionError:
+            self.server.hung_up.set()
 
 
 @pytest.fixture
@@ -51,6 +63,7 @@ def provider(monkeypatch):
     monkeypatch.setattr(hosted, "RETRY_WAITS", (0, 0))
     with json_server(Handler) as server:
         server.requests, server.keys, server.answer = [], [], lambda request: says("Hi")
+        server.hung_up = threading.Event()
         server.model = lambda name="openai/stand-in": HostedModel(name, api_base=server.url, api_key=KEY)
         yield server
 
@@ -108,7 +121,7 @@ def test_options_that_litellm_itself_rejects_are_dropped(provider):
         (403, "not open to this key", 1),
         (404, "was not found", 1),
         (429, "rate limit", 3),
-        (500, "failed: ", 1),
+        (500, "failed: ", 3),
         (503, "failed: ", 3),
     ],
 )
@@ -119,9 +132,112 @@ def test_an_error_is_one_line_without_the_key(provider, capfd, status, advice, t
     assert capfd.readouterr() == ("", "")
 
 
-def test_a_busy_provider_is_tried_again(provider):
-    provider.answer = in_turn(fails(429, "Slow down"), says("Hi"))
-    assert provider.model()(HELLO) == "Hi"
+def claude_says(*blocks):
+    reply = {"id": "1", "type": "message", "role": "assistant", "content": list(blocks)}
+    return 200, reply | {"stop_reason": "end_turn", "usage": {"input_tokens": 7, "output_tokens": 2}}
+
+
+def gemini_says(*parts):
+    candidate = {"content": {"role": "model", "parts": list(parts)}, "finishReason": "STOP"}
+    usage = {"promptTokenCount": 7, "candidatesTokenCount": 2, "totalTokenCount": 9}
+    return 200, {"candidates": [candidate], "usageMetadata": usage}
+
+
+def chunk(text=None, finish=None, **more):
+    choice = {"index": 0, "delta": {"content": text}, "finish_reason": finish}
+    return {"id": "1", "object": "chat.completion.chunk", "created": 1, "choices": [choice], **more}
+
+
+CLAUDE, GEMINI = "anthropic/claude-haiku-4-5", "gemini/gemini-3.5-flash"
+USAGE = {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1010}
+HI = {
+    "openai/stand-in": says("Hi"),
+    CLAUDE: claude_says({"type": "text", "text": "Hi"}),
+    GEMINI: gemini_says({"text": "Hi"}),
+}
+STREAMED_HI = {
+    "openai/stand-in": [chunk("H"), chunk("i"), chunk(finish="stop")],
+    CLAUDE: [
+        {"type": "message_start", "message": claude_says()[1] | {"stop_reason": None}},
+        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
+        *(
+            {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": t}}
+            for t in "Hi"
+        ),
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": {"output_tokens": 2}},
+        {"type": "message_stop"},
+    ],
+    GEMINI: [{"candidates": [{"content": {"parts": [{"text": "H"}]}}]}, gemini_says({"text": "i"})[1]],
+}
+
+
+@pytest.mark.parametrize("status", [429, 500, 502, 503, 529])
+@pytest.mark.parametrize("name", HI)
+def test_a_busy_provider_is_tried_again(provider, name, status):
+    busy, pieces = fails(status, "The model is overloaded."), []
+    provider.answer = in_turn(busy, HI[name], busy, (200, STREAMED_HI[name]))
+    assert provider.model(name)(HELLO) == provider.model(name)(HELLO, on_text=pieces.append) == "Hi"
+    assert pieces == ["H", "i"]
+
+
+@pytest.mark.parametrize("name", HI)
+def test_a_stream_that_is_refused_is_explained(provider, name):
+    provider.answer = lambda request: fails(401, KEY)
+    assert "did not accept the key" in failure(provider.model(name), on_text=print)
+    assert len(provider.requests) == 1
+
+
+@pytest.mark.parametrize("name", HI)
+def test_half_a_stream_is_not_taken_for_a_whole_reply(provider, name):
+    provider.answer = lambda request: (200, STREAMED_HI[name][: len(STREAMED_HI[name]) // 2])
+    failure(provider.model(name), on_text=len)
+
+
+def test_a_streamed_reply_knows_what_it_cost(provider):
+    prices = {"input_cost_per_token": 1e-6, "output_cost_per_token": 1e-5, "litellm_provider": "openai"}
+    hosted.load_litellm().register_model({"openai/streamed": prices})
+    events = [chunk("Hi"), chunk(finish="length"), chunk(choices=[], usage=USAGE)]
+    provider.answer, model = lambda request: (200, events), provider.model("openai/streamed")
+    reply = model(HELLO, on_text=len)
+    assert (reply, reply.prompt_tokens, reply.reply_tokens, reply.cut_off) == ("Hi", 1000, 10, True)
+    assert model.cost == pytest.approx(1000e-6 + 10e-5)
+
+
+def test_a_model_that_will_not_stream_is_asked_plainly(provider):
+    provider.answer = in_turn(fails(400, "You must be verified to stream this model."), says("Hi"))
+    pieces = []
+    assert provider.model()(HELLO, on_text=pieces.append) == "Hi"
+    assert pieces == ["Hi"] and not {"stream", "stream_options"} & set(provider.requests[1])
+
+
+def test_an_interrupt_or_the_time_limit_hangs_up_on_an_endless_reply(provider):
+    def interrupt(piece):
+        raise KeyboardInterrupt
+
+    provider.answer = lambda request: (200, (chunk(f"{n} ") for n in count()))
+    with pytest.raises(KeyboardInterrupt):
+        provider.model()(HELLO, on_text=interrupt)
+    assert provider.hung_up.wait(30)
+    assert "did not reply in time" in failure(provider.model(), on_text=len, timeout=0.3)
+
+
+@pytest.mark.parametrize("temperature", [0.7, None])
+def test_get_model_takes_a_temperature(provider, temperature):
+    model = get_model("openai/stand-in", api_base=provider.url, temperature=temperature)
+    model(HELLO)
+    model(HELLO, temperature=0.2)
+    assert [request.get("temperature") for request in provider.requests] == [temperature, 0.2]
+
+
+def test_a_conversation_that_is_too_long_has_its_own_status(provider):
+    provider.answer = lambda request: fails(400, "This model's maximum context length is 8192 tokens.")
+    assert run_agent("Double 2", provider.model(), [double]).status == "context_full"
+
+
+def test_a_server_that_is_not_running_is_not_waited_for(monkeypatch):
+    monkeypatch.setattr(hosted.time, "sleep", lambda seconds: pytest.fail("it waited"))
+    failure(HostedModel("openai/x", api_base=closed_url()))
 
 
 def test_a_slow_provider_times_out(provider):
@@ -209,6 +325,75 @@ def test_parallel_calls_are_answered_by_id(provider):
         ("c", "10"),
     ]
     assert json.loads(json.dumps(run.to_dict()))["status"] == "answered"
+
+
+CALL = {"id": "a", "type": "function", "function": {"name": "double", "arguments": '{"number": 2}'}}
+
+
+def sent_back(provider, name, *answers):
+    """The conversation that the provider is sent after it has made a call."""
+    provider.answer = in_turn(*answers)
+    run = run_agent("Double 2", provider.model(name), [double], protocol="native")
+    assert (run.steps[0].observation, run.answer) == ("4", "Hi"), run.reason
+    return provider.requests[1].get("messages") or provider.requests[1]["contents"]
+
+
+def test_thinking_blocks_go_back_with_the_call(provider):
+    thinking = [
+        {"type": "thinking", "thinking": "Use the tool.", "signature": "signed"},
+        {"type": "redacted_thinking", "data": "sealed"},
+    ]
+    use = {"type": "tool_use", "id": "a", "name": "double", "input": {"number": 2}}
+    assert sent_back(provider, CLAUDE, claude_says(*thinking, use), HI[CLAUDE])[1]["content"] == [
+        *thinking,
+        use,
+    ]
+
+
+def test_a_thought_signature_goes_back_with_the_call(provider):
+    use = {"functionCall": {"name": "double", "args": {"number": 2}}, "thoughtSignature": "c2lnbmVk"}
+    parts = sent_back(provider, GEMINI, gemini_says(use), HI[GEMINI])[1]["parts"]
+    assert [part["thoughtSignature"] for part in parts] == ["c2lnbmVk"]
+
+
+@pytest.mark.parametrize(
+    "name, field, value",
+    [
+        ("deepseek/deepseek-reasoner", "reasoning_content", "Use the tool."),
+        ("openai/stand-in", "reasoning_content", "Use the tool."),
+        ("openrouter/maker/x", "reasoning_details", [{"type": "reasoning.encrypted", "data": "sealed"}]),
+    ],
+)
+def test_reasoning_goes_back_with_the_call(provider, name, field, value):
+    first = says(None, "tool_calls", tool_calls=[CALL], **{field: value})
+    assert sent_back(provider, name, first, says("Hi"))[2][field] == value
+
+
+def test_a_call_written_as_text_is_run_and_sent_back_as_a_call(provider):
+    written = says('{"name": "double", "parameters": {"number": 2}}')
+    asked, result = sent_back(provider, "openai/stand-in", written, says("Hi"))[2:]
+    assert [call["function"] for call in asked["tool_calls"]] == [CALL["function"]]
+    assert result["tool_call_id"] == asked["tool_calls"][0]["id"]
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_model_server_serves_text_and_calls_to_an_openai_client(stream):
+    import openai
+
+    def model(messages):
+        return Reply(messages[0]["content"], tool_calls=[CALL], prompt_tokens=3)
+
+    request = {"model": "any", "messages": [{"role": "user", "content": [{"type": "text", "text": "Hé"}]}]}
+    with model_server(model) as server, openai.OpenAI(base_url=server.url, api_key=server.key) as client:
+        if stream:
+            with client.chat.completions.stream(**request) as events:
+                completion = events.get_final_completion()
+        else:
+            completion = client.chat.completions.create(**request)
+    [choice] = completion.choices
+    assert (choice.message.content, choice.finish_reason) == ("Hé", "tool_calls")
+    assert [call.function.arguments for call in choice.message.tool_calls] == ['{"number": 2}']
+    assert completion.usage.prompt_tokens == 3
 
 
 def test_a_model_error_keeps_the_steps_so_far(provider):

@@ -1,4 +1,4 @@
-"""Native tool calls: in the loop, and in the local model's translation. See also test_hosted.py."""
+"""Native tool calls: in the loop, and when a model writes them as text. See also test_hosted.py."""
 
 import json
 
@@ -6,12 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from react_course.agent.call_tags import read_calls, write_calls
 from react_course.agent.loop import run_agent
 from react_course.agent.model import Reply
 from react_course.agent.native import MAX_CALLS, tool_schema
 from react_course.agent.tools import as_tool, side_effects
-from react_course.models.chat_format import as_plain_chat
+from react_course.agent.written_calls import calls_in_text
 from react_course.tools.small import get_date, price_lookup
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -118,26 +117,72 @@ def test_each_parallel_call_is_approved_by_itself():
     assert sent == ["me"]
 
 
-def test_a_conversation_with_no_system_message_still_lists_the_tools():
-    chat = as_plain_chat([{"role": "user", "content": "Hi"}], [tool_schema(as_tool(get_date))])
-    assert "get_date" in chat[0]["content"] and chat[1] == {"role": "user", "content": "Hi"}
+SEV = '{"name": "price_lookup", "arguments": {"item": "sev"}}'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SEV,
+        f"[{SEV}]",
+        f"Let me look.\n```json\n{SEV}\n```\nOne moment.",
+        f"I will look it up: {SEV}",
+        f"<tool_call>\n{SEV}\n</tool_call>",
+        f"[TOOL_CALLS] [{SEV}]",
+        f'{{"tool_calls": [{{"type": "function", "function": {SEV}}}]}}',
+        '<|python_tag|>{"type": "function", "name": "price_lookup", "parameters": {"item": "sev"}}',
+        '{\n  "arguments": "{\\"item\\": \\"sev\\"}",\n  "name": "price_lookup"\n}',
+        '{"tool": "price_lookup", "args": {"item": "sev"}}',
+        '{"function": "price_lookup", "arguments": {"item": "sev"}}',
+    ],
+)
+def test_a_call_written_as_text_is_a_call(text):
+    run, messages = run_native(text)
+    assert (run.steps[0].input, run.answer) == ({"item": "sev"}, "Done.")
+    assert messages[2]["content"] in (None, "Let me look.", "I will look it up:")
+    assert "240" in results(messages)[messages[2]["tool_calls"][0]["id"]]
+
+
+@pytest.mark.parametrize(
+    "text", [SEV[:-1], SEV.replace("price_lookup", "absent"), "<tool_call>price_lookup(sev)</tool_call>"]
+)
+def test_a_written_call_that_cannot_be_run_gets_an_error(text):
+    run, _ = run_native(text)
+    assert run.steps[0].failed and run.answer == "Done."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"name": "Asha", "age": 30}',
+        '{"name": "Adam", "parameters": {"rate": 0.1}}',
+        '[{"name": "price_lookup", "description": "Looks up a price."}]',
+        '{"name": "Asha", "age": ',
+        f"I sent {SEV} and it said 240.",
+    ],
+)
+def test_other_json_is_an_answer(text):
+    assert run_native(text)[0].answer == text.strip()
 
 
 TAGS = ["<tool_call>", "</tool_call>"]
-PIECES = st.sampled_from([*TAGS, *'[]{}:,"', '"name"', '"arguments"', '"x"', "1", "null", " "])
+PIECES = st.sampled_from([*TAGS, *'[]{}:,"\n', '{"name":', '"arguments":', '"function":', '"x"', "1", "null"])
 TEXTS = st.text(max_size=8) | st.sampled_from(TAGS)
 
 
 @quick
 @given(st.lists(PIECES, max_size=20).map("".join))
-def test_reading_calls_never_raises_and_never_passes_a_call_off_as_an_answer(text):
-    said, calls = read_calls(text)
-    assert "<tool_call>" not in said
-    assert all(isinstance(c["name"], str) and isinstance(c["arguments"], str) for c in calls)
+def test_reading_calls_never_raises_and_loses_no_answer(text):
+    said, calls = calls_in_text(text, {"x"})
+    assert calls or (said == text and "<tool_call>" not in text)
+    assert all(isinstance(value, str) for c in calls for value in c["function"].values())
 
 
 @quick
-@given(st.lists(st.tuples(TEXTS, st.dictionaries(TEXTS, TEXTS | st.integers(), max_size=3)), max_size=3))
-def test_calls_survive_being_written_and_read(pairs):
-    text = write_calls([call(json.dumps(arguments), name=name) for name, arguments in pairs])
-    assert [(c["name"], json.loads(c["arguments"])) for c in read_calls(text)[1]] == pairs
+@given(
+    st.lists(st.dictionaries(TEXTS, TEXTS | st.integers(), max_size=3), max_size=3),
+    st.sampled_from(["{}\n", "{}; ", "<tool_call>{}</tool_call>", "```json\n{}\n```\n"]),
+)
+def test_calls_survive_being_written_and_read(inputs, wrapper):
+    text = "".join(wrapper.format(json.dumps({"name": "x", "arguments": given})) for given in inputs)
+    assert [json.loads(c["function"]["arguments"]) for c in calls_in_text(text, {"x"})[1]] == inputs

@@ -9,6 +9,7 @@ from react_course.agent.model import Message, Reply
 from react_course.agent.parser import Action, FinalAnswer, FormatError
 from react_course.agent.prompt import CUT_OFF, EMPTY, RULE, input_text
 from react_course.agent.tools import Tool, ToolInput
+from react_course.agent.written_calls import calls_in_text
 
 Turn = list[Action] | FinalAnswer | FormatError  # what one reply asks for
 MAX_CALLS = 16  # in one reply, or a single step could do any amount of work
@@ -48,22 +49,33 @@ class NativeProtocol:
     def read(self, reply: Reply) -> Turn:
         if reply.cut_off:
             return CUT_OFF
-        if len(reply.tool_calls) > MAX_CALLS:
+        said, calls = self.calls_in(reply)
+        if len(calls) > MAX_CALLS:
             return FormatError(f"No tool was run. Make at most {MAX_CALLS} calls at a time.")
-        if reply.tool_calls:
-            return [read_call(call, thought=reply.strip()) for call in reply.tool_calls]
+        if calls:
+            return [read_call(call, thought=said.strip()) for call in calls]
         return FinalAnswer("", reply.strip()) if reply.strip() else FormatError("Your reply was empty.")
 
     def record(self, reply: Reply, observations: list[str]) -> list[Message]:
         if isinstance(self.read(reply), FormatError):
-            said = {"role": "assistant", "content": reply.strip() or EMPTY}
-            return [said, {"role": "user", "content": observations[0]}]
-        calls = [self.fit_to_send(call) for call in reply.tool_calls]
+            unusable = {"role": "assistant", "content": reply.strip() or EMPTY}
+            return [unusable, {"role": "user", "content": observations[0]}]
+        said, calls = self.calls_in(reply)
+        calls = [self.fit_to_send(call) for call in calls]
         results = [
             {"role": "tool", "tool_call_id": call["id"], "content": observation}
             for call, observation in zip(calls, observations, strict=True)
         ]
-        return [{"role": "assistant", "content": str(reply), "tool_calls": calls}, *results]
+        return [
+            {"role": "assistant", "content": said or None, "tool_calls": calls, **reply.reasoning},
+            *results,
+        ]
+
+    def calls_in(self, reply: Reply) -> tuple[str, list[dict[str, Any]]]:
+        """What the model said, and its calls, even if it wrote them where the provider did not look."""
+        if reply.tool_calls:
+            return str(reply), reply.tool_calls
+        return calls_in_text(reply, {tool.name for tool in self.tools})
 
     def fit_to_send(self, call: dict[str, Any]) -> dict[str, Any]:
         """Providers refuse a conversation that holds broken arguments, or two calls with one id."""

@@ -19,7 +19,9 @@ def get_model(name: str | None = None, **settings: Any) -> Model:
     recorded         real replies of the local model, replayed
     local            a real model on this CPU; local:FILE.gguf for another, local:URL for the room's server
     practice         rules, not a language model
-    anything else    a litellm model id, which may take settings such as api_base
+    anything else    a litellm model id, which may take api_base and api_key
+
+    Each takes a temperature, which is 0 unless given.
     """
     name = (name or "").strip() or chosen_name()
     kind, _, where = name.partition(":")
@@ -34,6 +36,7 @@ def get_model(name: str | None = None, **settings: Any) -> Model:
     if name.lower() == "practice":
         from react_course.models.practice import PracticeModel
 
+        settings.pop("temperature", None)  # rules leave nothing to chance
         return PracticeModel(**settings)
     if meant := get_close_matches(kind.lower(), ("recorded", "local", "practice"), cutoff=0.8):
         raise RunStopped(f"There is no model called {name!r}. Did you mean {meant[0]!r}?")

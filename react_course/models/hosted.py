@@ -4,15 +4,25 @@ import logging
 import os
 import re
 import time
+import warnings
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from copy import deepcopy
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from react_course.agent.errors import RunStopped
-from react_course.agent.model import Message, Model, Reply, estimated_reply
+from react_course.agent.model import Message, Model, Reply
+from react_course.models.replies import Completion, join_chunks, read_completion
+from react_course.models.server import SHORTEN
 
 TIMEOUT = 120  # seconds, when the caller sets no limit
 RETRY_WAITS = (2, 8)  # seconds before each new try, when the provider is busy
-DISPENSABLE = ("stop", "temperature")  # many models reject these, and the loop can do without them
+DISPENSABLE = ("stop", "temperature", "stream")  # some models reject these, and the loop can do without them
+PASSED_ON = ("stop", "max_tokens", "tools", "tool_choice")
+BUSY = (429, 500, 502, 503, 529)
+UNREACHABLE = re.compile(r"(?i)connection (error|refused)|actively refused|cannot connect")
 
 
 @cache
@@ -24,6 +34,8 @@ def load_litellm() -> Any:
     except UnicodeDecodeError:  # it reads .env as it loads, and PowerShell's > writes UTF-16
         raise RunStopped("The file .env could not be read. Save it again as UTF-8.") from None
 
+    # pydantic complains to the user about litellm's own types.
+    warnings.filterwarnings("ignore", "Items? .* on TypedDict class", UserWarning)
     litellm.suppress_debug_info = True
     logging.getLogger("LiteLLM").disabled = True  # its messages can quote a request, key and all
     return litellm
@@ -42,11 +54,17 @@ def redact(text: str, key: str) -> str:
     return re.sub(r"\b(sk-|AIza)[\w*.-]{6,}", "[key]", text)
 
 
+def is_busy(error: Exception) -> bool:
+    """Whether a later try may succeed. litellm also gives the status 500 to a server that is not there."""
+    return getattr(error, "status_code", None) in BUSY and not UNREACHABLE.search(str(error))
+
+
 class HostedModel(Model):
     """A litellm model id, such as "anthropic/claude-haiku-4-5" or "ollama_chat/llama3.2".
 
-    cost      US dollars spent so far, or None while litellm knows no price for the model
-    rejected  the options that the model turned down, which are no longer sent
+    temperature  None leaves it to the provider
+    cost         US dollars spent so far, or None while litellm knows no price for the model
+    rejected     the options that the model turned down, which are no longer sent
     """
 
     def __init__(
@@ -64,15 +82,34 @@ class HostedModel(Model):
 
     def __call__(self, messages: list[Message], **options: Any) -> Reply:
         key_name, key = self.find_key()
-        request = {"temperature": options.get("temperature", self.temperature)}
-        request |= {name: options[name] for name in ("stop", "max_tokens", "tools") if options.get(name)}
-        try:
-            response = self.complete(messages, request, key, options.get("timeout") or TIMEOUT)
-        except Exception as error:
-            problem = self.explain(error, key_name, key)
-        else:
-            return self.read(response, messages)
-        raise RunStopped(problem)  # out here it carries no chained exception, which might hold the key
+        on_text, deadline = options.get("on_text"), time.monotonic() + (options.get("timeout") or TIMEOUT)
+        request = {name: options[name] for name in PASSED_ON if options.get(name)}
+        if (temperature := options.get("temperature", self.temperature)) is not None:
+            request["temperature"] = temperature
+        if on_text and "tools" not in request:  # signed reasoning must go back exactly, so it comes whole
+            request["stream"] = True
+
+        def attempt(function: Callable[..., Any], *arguments: Any) -> Any:
+            try:
+                return function(*arguments)
+            except Exception as error:
+                stopped = self.explain(error, key_name, key)
+            raise stopped  # out here it carries no chained exception, which might hold the key
+
+        response = attempt(self.complete, messages, request, key, deadline)
+        if on_text and isinstance(response, Generator):
+            with closing(response):  # hanging up stops the model
+                completion = join_chunks(iter(lambda: attempt(next, response, None), None), on_text)
+            return read_completion(completion, messages)
+        self.add_cost(response._hidden_params.get("response_cost"))
+        reply = read_completion(response.model_dump(exclude_none=True), messages)
+        if on_text and reply:
+            on_text(str(reply))
+        return reply
+
+    def add_cost(self, dollars: float | None) -> None:
+        if dollars:
+            self.cost = (self.cost or 0) + dollars
 
     def find_key(self) -> tuple[str, str]:
         """Where the key is meant to come from, and the key. It is empty for a provider that needs none."""
@@ -98,65 +135,65 @@ class HostedModel(Model):
             )
         return name, ""
 
-    def complete(self, messages: list[Message], request: dict[str, Any], key: str, seconds: float) -> Any:
+    def complete(self, messages: list[Message], request: dict[str, Any], key: str, deadline: float) -> Any:
         """Send the request, again without an option that is rejected, and again later if need be."""
-        litellm, deadline, waits = load_litellm(), time.monotonic() + seconds, list(RETRY_WAITS)
+        litellm, waits = load_litellm(), list(RETRY_WAITS)
         while True:
             sent = {name: value for name, value in request.items() if name not in self.rejected}
             try:
-                return litellm.completion(
+                response = litellm.completion(
                     self.name,
-                    messages=[dict(message) for message in messages],
+                    messages=deepcopy(messages),
                     api_base=self.api_base,
                     api_key=key or None,
                     timeout=max(deadline - time.monotonic(), 0.01),
                     max_retries=0,
-                    **sent,
+                    **sent | ({"stream_options": {"include_usage": True}} if "stream" in sent else {}),
                 )
+                # Some providers are not contacted until the first chunk is asked for.
+                return self.chunks(next(response), response, deadline) if "stream" in sent else response
             except litellm.BadRequestError as error:
                 named = {name for name in DISPENSABLE if name in sent and re.search(rf"\b{name}", str(error))}
                 if not named:
                     raise
                 self.rejected |= named
-            except (litellm.RateLimitError, litellm.ServiceUnavailableError):
-                if not waits or time.monotonic() + waits[0] > deadline:
+            except Exception as error:
+                if not is_busy(error) or not waits or time.monotonic() + waits[0] > deadline:
                     raise
                 time.sleep(waits.pop(0))
 
-    def explain(self, error: Exception, key_name: str, key: str) -> str:
+    def chunks(self, first: Any, rest: Any, deadline: float) -> Generator[Completion, None, None]:
+        try:
+            for chunk in chain([first], rest):
+                if time.monotonic() > deadline:
+                    raise load_litellm().Timeout("The reply went on for too long.", self.name, "")
+                if getattr(chunk, "usage", None):
+                    with suppress(Exception):  # litellm knows no price for the model
+                        self.add_cost(load_litellm().completion_cost(chunk, model=self.name))
+                yield chunk.model_dump(exclude_none=True)
+        finally:
+            if close := getattr(rest.completion_stream, "close", None):
+                close()
+
+    def explain(self, error: Exception, key_name: str, key: str) -> RunStopped:
         """One line that says what to do."""
         litellm = load_litellm()
+        error = getattr(error, "original_exception", None) or error  # a stream wraps its errors
+        if isinstance(error, litellm.ContextWindowExceededError):
+            return RunStopped(f"{self.name} cannot read this much. {SHORTEN}", "context_full")
         advice = {
             litellm.AuthenticationError: f"did not accept the key. Check {key_name}.",
             litellm.PermissionDeniedError: f"is not open to this key. Check {key_name} and its account.",
             litellm.NotFoundError: "was not found. Check its name against the provider's current list.",
             litellm.RateLimitError: "is over its rate limit or out of credit. Wait, or check the account.",
-            litellm.ContextWindowExceededError: "cannot read this much. Lower max_observation or max_steps.",
             litellm.Timeout: "did not reply in time. Try again.",
         }
         for kind, sentence in advice.items():
             if isinstance(error, kind):
-                return f"{self.name} {sentence}"
+                return RunStopped(f"{self.name} {sentence}")
         detail = " ".join(redact(str(error), key).split("Traceback")[0].split())
-        if re.search(r"(?i)connection (error|refused)|actively refused|cannot connect", detail):
-            return f"{self.name} could not be reached. Check the network, or that its server is running."
-        return f"{self.name} failed: {detail[:300]}"
-
-    def read(self, response: Any, messages: list[Message]) -> Reply:
-        if cost := response._hidden_params.get("response_cost"):
-            self.cost = (self.cost or 0) + cost
-        if not response.choices:
-            return estimated_reply(messages, "")
-        choice = response.choices[0]
-        if choice.finish_reason == "content_filter":
-            raise RunStopped(f"The provider's content filter blocked the reply of {self.name}.")
-        text = choice.message.content or ""
-        estimate = estimated_reply(messages, text)  # for a server that does not count, lest no limit bite
-        return Reply(
-            text,
-            prompt_tokens=response.usage.prompt_tokens or estimate.prompt_tokens,
-            reply_tokens=response.usage.completion_tokens or estimate.reply_tokens,
-            cut_off=choice.finish_reason == "length",
-            # Whole, because some providers put fields in a call that they expect to get back.
-            tool_calls=[call.model_dump(exclude_none=True) for call in choice.message.tool_calls or []],
-        )
+        if UNREACHABLE.search(detail):
+            return RunStopped(
+                f"{self.name} could not be reached. Check the network, or that its server is running."
+            )
+        return RunStopped(f"{self.name} failed: {detail[:300]}")

@@ -39,10 +39,10 @@ def join_chunks(chunks: Iterable[Completion], on_text: OnText) -> Completion:
         usage = chunk.get("usage") or usage
         for choice in chunk["choices"]:
             finish = choice.get("finish_reason") or finish
-            if piece := choice["delta"].get("content"):
+            if piece := choice.get("delta", {}).get("content"):
                 text += piece
                 on_text(piece)
-            for part in choice["delta"].get("tool_calls") or []:
+            for part in choice.get("delta", {}).get("tool_calls") or []:
                 new = {"id": part.get("id"), "type": "function", "function": {"name": "", "arguments": ""}}
                 function = calls.setdefault(part["index"], new)["function"]
                 for field in function:
