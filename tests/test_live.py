@@ -59,11 +59,10 @@ def test_the_live_model_is_the_chosen_one_or_the_local_one_or_practice(capsys, m
     assert not capsys.readouterr().out
 
 
-def asked(box, question):
-    box.question.value = question
-    box.button.click()
-    assert not box.button.disabled
-    return box.trace.value
+def asked(box, question, **fields):
+    drawn = []
+    box.respond({"question": question, **fields}, drawn.append)
+    return drawn[-1]
 
 
 def test_the_box_answers_and_labels_its_model_and_data():
@@ -85,5 +84,4 @@ def test_the_box_explains_a_question_that_it_cannot_take(question, message):
 def test_with_no_network_the_box_points_to_its_samples(no_network):
     box = AskBox("practice", {})
     assert "Tick" in asked(box, "Will it rain in Lima?")
-    box.samples.value = True
-    assert "Answered" in asked(box, "Will it rain in Lima?")
+    assert "Answered" in asked(box, "Will it rain in Lima?", samples="on")

@@ -59,6 +59,25 @@ def test_a_typed_answer_is_forgiven_its_form_and_slips_are_explained(item):
         assert item.mark(slip) == (False, why)
 
 
+@every(Blank)
+def test_a_typed_answer_may_bring_an_article_or_the_words_around_the_blank(item):
+    answer = item.answers[0]
+    for typed in (f"the {answer}", f"{answer}!", item.question.replace("____", answer)):
+        assert item.mark(typed)[0], typed
+    for typed in (f"not {answer}", f"{answer} or {next(iter(item.wrong))}", "the"):
+        assert not item.mark(typed)[0], typed
+
+
+@pytest.mark.parametrize(
+    "typed, why",
+    [("12 messages", "yes"), ("Sent 12 messages.", "yes"), ("7 messages", "slip")]
+    + [(typed, "nudge") for typed in ("120", "-12", "1.2", "12 calls", "messages", "7 or 12")],
+)
+def test_a_number_is_read_with_its_unit_and_nothing_more(typed, why):
+    item = Blank("99.sent", "The call is sent `____` messages.", ["12"], "yes", {"7": "slip"}, "nudge")
+    assert item.mark(typed) == (why == "yes", why)
+
+
 @every(Choice)
 def test_the_right_choice_does_not_stand_out_by_length(item):
     lengths = [len(option) for option in item.wrong]

@@ -1,6 +1,7 @@
 """The four kinds of quiz item: how each is worded and marked. No widgets here."""
 
 import random
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -28,11 +29,27 @@ def lettered(options: Sequence[str]) -> str:
     )
 
 
+def words_of(text: str) -> list[str]:
+    """The words and signs of a text, without case or quotes."""
+    plain = unicodedata.normalize("NFKC", text).casefold().translate(str.maketrans("–−", "--", "‘’“”\"'`"))
+    return re.findall(r"\w+|\S", re.sub(r"per ?cent\b", "%", plain))
+
+
 def forgiving(typed: str) -> str:
-    """What is left of an answer without case, spaces, curly quotes, or punctuation around it."""
-    plain = unicodedata.normalize("NFKC", typed).casefold().translate(str.maketrans('‘’“”"–−', "'''''--"))
-    plain = "".join(plain.split())
-    return plain.lstrip("'`").rstrip("'`.:").removesuffix("()") or plain
+    """What is left of an answer without case, spaces, quotes, or punctuation after it."""
+    plain = "".join(words_of(typed))
+    return plain.rstrip(".:!?,").removesuffix("()") or plain or typed.strip()
+
+
+def readings(typed: str, sentence: str) -> list[str]:
+    """The answer as typed, then without an article or the words that it repeats from around the blank."""
+    before, _, after = map(words_of, sentence.partition("____"))
+    words = words_of(typed.rstrip(".!? "))
+    starts = [n for n in range(len(before) + 1) if words[:n] == before[len(before) - n :]]
+    starts += [n + 1 for n in starts if words[n : n + 1] in (["a"], ["an"], ["the"])]
+    ends = [len(words) - n for n in range(len(after) + 1) if words[len(words) - n :] == after[:n]]
+    shorter = ("".join(words[start:end]) for start in starts for end in ends if start < end)
+    return [forgiving(text) for text in (typed, *shorter)]
 
 
 @dataclass(frozen=True)
@@ -120,11 +137,10 @@ class Blank:
         return self.question
 
     def mark(self, typed: str) -> Marking:
-        if forgiving(typed) in map(forgiving, self.answers):
-            return True, self.why
-        return False, {forgiving(slip): why for slip, why in self.wrong.items()}.get(
-            forgiving(typed), self.nudge
-        )
+        known = {forgiving(slip): (False, why) for slip, why in self.wrong.items()}
+        known |= {forgiving(answer): (True, self.why) for answer in self.answers}
+        markings = (known[text] for text in readings(typed, self.question) if text in known)
+        return next(markings, (False, self.nudge))
 
 
 Question = Choice | Matching | Ordering | Blank

@@ -1,7 +1,5 @@
 """The look that checks, hints, quizzes and playthings share. It follows the notebook's theme."""
 
-from typing import Any
-
 from react_course.widgets.trace_view import escape
 
 COLOURS = {"good": "#2e9e5b", "bad": "#e0602f", "plain": "#8a8f98", "ask": "#3b82f6", "new": "#d98c14"}
@@ -47,10 +45,3 @@ def display_html(html: str, text: str) -> None:
     from IPython.display import display
 
     display({"text/html": html, "text/plain": text}, raw=True)
-
-
-def display_widget(widget: Any, fallback: str) -> None:
-    """Show a widget, with a sentence in place of its repr for readers who have no kernel."""
-    from IPython.display import display
-
-    display(widget._repr_mimebundle_() | {"text/plain": fallback}, raw=True)

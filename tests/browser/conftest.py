@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -36,6 +36,8 @@ CELLS = {
     "step_through": 'step_through(run_agent("What is 6 * 7?", PracticeModel(), [calculate]))',
     "parser_playground": "parser_playground()",
     "safeguard_switches": "safeguard_switches()",
+    "ask_box": 'ask_box("practice", offline=True)',
+    "slow": "import pathlib, time\nwhile not pathlib.Path('go').exists(): time.sleep(0.05)",
     "my_parts": "mine = my_parts()",
     "progress": "progress()",
 }
@@ -72,7 +74,8 @@ def server(home):
     environment = os.environ | {name: str(home / name.lower()) for name in folders}
     environment |= {
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
-        "PYTHONPATH": str(ROOT),
+        "JUPYTER_DATA_DIR": str(home / "data"),  # where Jupyter notes which notebooks it trusts
+        "PYTHONPATH": os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")]),
         "JUPYTER_TOKEN": secrets.token_hex(),
         "REACT_PROGRESS": str(home / "progress.json"),
     }
@@ -121,6 +124,21 @@ class Lab:
         self.latest = self.page.locator(".jp-Notebook .jp-CodeCell").nth(list(CELLS).index(name))
         return self.latest
 
+    @contextmanager
+    def busy(self):
+        """The kernel is kept running one cell until the block ends."""
+        from playwright.sync_api import expect
+
+        cell, signal = self.cell("slow"), Path(self.server["root_dir"], "go")
+        signal.unlink(missing_ok=True)
+        cell.locator(".cm-content").click()
+        self.page.keyboard.press("Control+Enter")
+        expect(cell.locator(".jp-InputPrompt")).to_contain_text("*")
+        try:
+            yield
+        finally:
+            signal.touch()
+
     def run(self, name, source=None):
         """Run a cell from the keyboard, after typing new source into it if given. Returns its output area."""
         from playwright.sync_api import expect
@@ -163,12 +181,10 @@ def lab(open_lab, request):
 
 
 @pytest.fixture
-def unrun_lesson(open_lab):
-    """A committed lesson as it first opens: untrusted, and with none of its cells run."""
+def other_tab(open_lab):
     other = Lab(open_lab.page.context.browser.new_page(), open_lab.server)
     other.page.set_default_timeout(PATIENCE * 1000)
-    other.open("unrun.ipynb", workspace="other")
-    yield other.page
+    yield other
     other.page.close()
 
 

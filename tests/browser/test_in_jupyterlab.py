@@ -1,6 +1,7 @@
 """Quizzes, checks and playthings, used as a learner uses them. Run with: pytest -m browser tests/browser"""
 
 import json
+import shutil
 
 import pytest
 
@@ -58,10 +59,59 @@ def test_typed_blank(lab, expect):
     press(output, "Check")
     expect(output).to_contain_text("The program writes that one")
     output.get_by_role("textbox").fill("")
-    output.get_by_role("textbox").press_sequentially(" “final  ANSWER” ", delay=100)
-    lab.wait_until_idle()  # ipywidgets holds text back while the kernel is busy, but sends Enter at once
+    output.get_by_role("textbox").press_sequentially(" “final  ANSWER” ")
     output.get_by_role("textbox").press("Enter")
     expect(output).to_contain_text("✓ Right")
+
+
+def test_a_busy_kernel_marks_what_is_in_the_box(lab, expect):
+    output = lab.run("blank")
+    box = output.get_by_role("textbox")
+    with lab.busy():
+        box.press_sequentially("Final Answer")
+        press(output, "Check")
+    expect(output).to_contain_text("✓ Right: Final Answer")
+    with lab.busy():
+        box.fill("Final Answe")
+        box.press_sequentially("r 2\n")
+    expect(output).to_contain_text("✗ Not quite: Final Answer 2")
+
+
+def test_quizzes_work_by_keyboard_and_leave_the_notebook_alone(lab, expect):
+    cells, keyboard = lab.page.locator(".jp-Notebook .jp-Cell"), lab.page.keyboard
+    before = cells.count()
+    output, item = lab.run("ordering"), catalog.find_question("99.one_step")
+    output.locator("select").first.focus()
+    for key in ("d", "d", "Home", "ArrowDown"):
+        keyboard.press(key)
+    expect(output.locator("select").first).to_have_value("A")
+
+    output = lab.run("ordering")
+    output.locator("select").first.focus()
+    for step in item.steps:
+        keyboard.press("abcdef"[item.options.index(step)])
+        keyboard.press("Tab")
+    keyboard.press("Enter")
+    expect(output).to_contain_text("✓ Right")
+
+    output = lab.run("choice")
+    output.get_by_role("button").first.focus()
+    for key in ("a", "b", "x", "d", "d", "Tab", "Space"):
+        keyboard.press(key)
+    expect(output).to_contain_text(": B")
+    assert cells.count() == before
+
+
+def test_a_saved_notebook_on_a_new_kernel_says_to_run_the_cell(lab, home, other_tab, expect):
+    expect(lab.run("choice").get_by_role("button").first).to_be_visible()
+    lab.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    shutil.copy(home / "practice.ipynb", home / "saved.ipynb")  # still trusted, but with a kernel of its own
+    other_tab.open("saved.ipynb", workspace="saved")
+    widget = other_tab.cell("choice").locator(".jp-OutputArea-output.jupyter-widgets")
+    expect(widget).to_contain_text("model not found")
+    assert "model not found" not in other_tab.cell("choice").inner_text()
+    in_its_place = "node => ['content', 'visibility'].map(name => getComputedStyle(node, '::before')[name])"
+    assert widget.evaluate(in_its_place) == ['"Run this cell to use it."', "visible"]
 
 
 def test_an_exercise_fails_and_then_passes(lab, home, expect):
@@ -104,6 +154,26 @@ def test_be_the_model(lab, expect):
     expect(output).not_to_contain_text("Answered")
 
 
+def test_a_double_click_sends_one_reply(lab, expect):
+    output = lab.run("be_the_model")
+    with lab.busy():
+        output.locator("textarea").fill("Action: price_lookup\nAction Input: poha")
+        output.get_by_role("button", name="Send reply").dblclick()
+        output.locator("textarea").fill("Final Answer: 60 rupees")
+        press(output, "Send reply")
+    expect(output).to_contain_text("Answered in 2 steps")
+
+
+def test_enter_twice_asks_once(lab, expect):
+    source = "ask_box(lambda messages: f'Final Answer: reply {next(numbers)}.', offline=True)"
+    output = lab.run("ask_box", f"numbers = iter(range(1, 9)); {source}")
+    output.get_by_label("Question").fill("")
+    output.get_by_label("Question").press_sequentially("Hello?\n\nStill there?\n")
+    expect(output).to_contain_text("Still there?")
+    expect(output).to_contain_text("reply 2.")
+    expect(output).not_to_contain_text("reply 3.")
+
+
 def test_step_through(lab, expect):
     output = lab.run("step_through")
     expect(output).to_contain_text("Question: What is 6 * 7?")
@@ -123,8 +193,8 @@ def test_parser_playground(lab, expect):
 def test_safeguard_switches(lab, expect):
     output = lab.run("safeguard_switches")
     expect(output).to_contain_text("Final Answer: poha costs 60")
-    output.get_by_text("Stop sequence").last.click()
-    output.get_by_text("Cut at Observation").last.click()
+    output.get_by_label("Stop sequence").uncheck()
+    output.get_by_label("Cut at Observation").uncheck()
     expect(output).to_contain_text("Final Answer: poha costs 5")
     output.locator("select").select_option(label="The model repeats itself")
     expect(output).to_contain_text("repeated_action")
@@ -143,7 +213,8 @@ def test_progress_links_to_what_is_next(lab, expect):
     expect(output.get_by_role("link")).to_contain_text("lesson 01")
 
 
-def test_a_quiz_can_be_read_before_it_is_run(unrun_lesson, expect):
-    cell = unrun_lesson.locator(".jp-CodeCell", has_text='quiz("04.').first
+def test_a_quiz_can_be_read_before_it_is_run(other_tab, expect):
+    other_tab.open("unrun.ipynb", workspace="other")  # untrusted, as a committed lesson first opens
+    cell = other_tab.page.locator(".jp-CodeCell", has_text='quiz("04.').first
     expect(cell.locator(".jp-RenderedMarkdown")).to_contain_text("Quiz.")
     expect(cell).to_contain_text("Run this cell to answer.")

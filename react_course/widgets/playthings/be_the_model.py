@@ -12,10 +12,11 @@ from react_course.agent.safeguards import action_key
 from react_course.agent.tools import Tool, ToolInput, make_registry, run_tool
 from react_course.agent.trace import Run
 from react_course.widgets.cards import card, verbatim
-from react_course.widgets.playthings.parts import present, reply_box
+from react_course.widgets.forms import OUTPUT, Draw, Fields, button, present, reply_box, row
 from react_course.widgets.trace_view import pieces
 
 WAITING = "waiting"
+RESTART = "Start again"
 TEMPLATE = "Thought: \nAction: \nAction Input: "
 
 
@@ -63,34 +64,33 @@ class Game:
             approve=lambda *_: True,
         )
 
+    def as_html(self) -> str:
+        run = self.play()
+        *so_far, ending = (piece.as_html() for piece in pieces(run))
+        return "".join(so_far) + ("" if run.status == WAITING else ending)
+
+    def respond(self, fields: Fields, draw: Draw) -> None:
+        reminder = ""
+        if fields["pressed"] == RESTART:
+            self.replies.clear()
+            self.results.clear()
+        elif self.play().status != WAITING:
+            reminder = card("plain", f'The run is over. Press "{RESTART}" for another.')
+        elif fields["reply"].split() == TEMPLATE.split():
+            reminder = card("plain", "Your turn: write the next reply in the box.")
+        else:
+            self.replies.append(fields["reply"])
+        draw(self.as_html() + reminder)
+
 
 def be_the_model(question: str, tools: Iterable[Callable[..., Any]]) -> None:
     """Play the model's part: type each reply, and see what the loop sends back."""
-    import ipywidgets as widgets
-
     game = Game(question, list(tools))
     prompt = verbatim(system_prompt(make_registry(game.tools).values()))
-    trace, box = widgets.HTML(), reply_box(TEMPLATE)
-    send = widgets.Button(description="Send reply", button_style="primary")
-    restart = widgets.Button(description="Start again")
-
-    def refresh() -> None:
-        run = game.play()
-        waiting = run.status == WAITING
-        trace.value = "".join(piece.as_html() for piece in pieces(run)[: -1 if waiting else None])
-        box.value, box.layout.display, send.disabled = TEMPLATE, None if waiting else "none", not waiting
-
-    def reply(_: Any) -> None:
-        game.replies.append(box.value)
-        refresh()
-
-    def start_again(_: Any) -> None:
-        game.replies.clear()
-        game.results.clear()
-        refresh()
-
-    send.on_click(reply)
-    restart.on_click(start_again)
-    refresh()
-    briefing = widgets.HTML(card("plain", "You are the model. This is your system prompt:", prompt))
-    present("be-the-model", "be the model", briefing, trace, box, widgets.HBox([send, restart]))
+    layout = [
+        card("plain", "You are the model. This is your system prompt:", prompt),
+        OUTPUT,
+        row(reply_box(TEMPLATE, data_after_sending=TEMPLATE)),
+        row(button("Send reply", main=True), button(RESTART)),
+    ]
+    present("be the model", layout, game.respond, game.as_html())

@@ -7,7 +7,7 @@ from typing import Any
 from react_course.agent.parser import Action, FinalAnswer, FormatError, parse
 from react_course.practice.trial import shown
 from react_course.widgets.cards import card, rows, verbatim
-from react_course.widgets.playthings.parts import present, reply_box
+from react_course.widgets.forms import OUTPUT, menu, present, reply_box, row
 
 EXAMPLES = {
     "A tidy action": "Thought: I need the price.\nAction: price_lookup\nAction Input: poha",
@@ -32,10 +32,11 @@ def parse_as_html(parser: Callable[[str], Any], text: str) -> str:
 
 def parser_playground(parser: Callable[[str], Any] = parse, text: str = EXAMPLES["A tidy action"]) -> None:
     """Edit a reply, and watch what a parser makes of it."""
-    import ipywidgets as widgets
-
-    examples = widgets.Dropdown(options=[("Load an example…", text), *EXAMPLES.items()])
-    box, result = reply_box(text), widgets.HTML(parse_as_html(parser, text))
-    widgets.dlink((examples, "value"), (box, "value"))
-    widgets.dlink((box, "value"), (result, "value"), lambda typed: parse_as_html(parser, typed))
-    present("parser-playground", "try the parser on replies of your own", examples, box, result)
+    examples = menu("example", "Load an example", {"Choose…": text, **EXAMPLES}, data_fills="reply")
+    present(
+        "try the parser on replies of your own",
+        [row(examples), row(reply_box(text)), OUTPUT],
+        lambda fields, draw: draw(parse_as_html(parser, fields["reply"])),
+        parse_as_html(parser, text),
+        live=True,
+    )

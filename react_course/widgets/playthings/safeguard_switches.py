@@ -1,12 +1,11 @@
 """`safeguard_switches`: choose what goes wrong, switch safeguards off, and watch the run."""
 
 from collections.abc import Collection
-from typing import Any
 
 from react_course.practice.trial import shown
 from react_course.widgets.cards import card, verbatim
+from react_course.widgets.forms import OUTPUT, Draw, Fields, menu, present, row, tick_box
 from react_course.widgets.playthings.mishaps import MISHAPS, SWITCHES, Mishap, stage
-from react_course.widgets.playthings.parts import present
 from react_course.widgets.trace_view import pieces
 
 
@@ -18,35 +17,21 @@ def outcome_as_html(mishap: Mishap, off: Collection[str]) -> str:
     return "".join(piece.as_html() for piece in pieces(run))
 
 
+def tip(mishap: Mishap) -> str:
+    names = ", then ".join(f"<b>{SWITCHES[name][0]}</b>" for name in mishap.switches)
+    return f"<p>Switch off {names}. Watch {mishap.watch}.</p>"
+
+
+def respond(fields: Fields, draw: Draw) -> None:
+    mishap = MISHAPS[fields["trouble"]]
+    draw(tip(mishap) + card("plain", "Running…"))
+    draw(tip(mishap) + outcome_as_html(mishap, [name for name in SWITCHES if name not in fields]))
+
+
 def safeguard_switches() -> None:
     """Switch each safeguard off, and see the failure that it prevents."""
-    import ipywidgets as widgets
-
-    chosen = widgets.Dropdown(options=list(MISHAPS), description="Trouble:", layout={"width": "32em"})
-    switches = {
-        name: widgets.Checkbox(True, description=label, indent=False, layout={"width": "15em"})
-        for name, (label, _, _) in SWITCHES.items()
-    }
-    tip, view = widgets.HTML(), widgets.HTML()
-
-    def refresh(_: Any = None) -> None:
-        mishap = MISHAPS[chosen.value]
-        names = ", then ".join(f"<b>{SWITCHES[name][0]}</b>" for name in mishap.switches)
-        tip.value = f"Switch off {names}. Watch {mishap.watch}."
-        view.value = card("plain", "Running…")
-        view.value = outcome_as_html(mishap, [name for name, switch in switches.items() if not switch.value])
-
-    def begin(_: Any) -> None:
-        """Each trouble starts with every safeguard on."""
-        for switch in switches.values():
-            switch.unobserve(refresh, "value")
-            switch.value = True
-            switch.observe(refresh, "value")
-        refresh()
-
-    chosen.observe(begin, "value")
-    for switch in switches.values():
-        switch.observe(refresh, "value")
-    refresh()
-    board = widgets.Box(list(switches.values()), layout={"flex_flow": "row wrap", "max_width": "900px"})
-    present("safeguard-switches", "switch the safeguards off and on", chosen, tip, board, view)
+    troubles = menu("trouble", "Trouble", {name: name for name in MISHAPS}, data_ticks_all=True)
+    switches = [tick_box(name, label, True) for name, (label, _, _) in SWITCHES.items()]
+    first = next(iter(MISHAPS.values()))
+    layout, output = [row(troubles), row(*switches), OUTPUT], tip(first) + outcome_as_html(first, [])
+    present("switch the safeguards off and on", layout, respond, output, live=True)

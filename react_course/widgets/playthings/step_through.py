@@ -5,7 +5,7 @@ import json
 from react_course.agent.model import Message
 from react_course.agent.trace import Call, Run
 from react_course.widgets.cards import card, verbatim
-from react_course.widgets.playthings.parts import present
+from react_course.widgets.forms import OUTPUT, Draw, Fields, button, present, row
 from react_course.widgets.trace_view import count
 
 
@@ -35,29 +35,22 @@ def call_as_html(call: Call, before: list[Message]) -> str:
 
 def step_through(run: Run) -> None:
     """Walk through a run, one call to the model at a time."""
-    import ipywidgets as widgets
-
     if not isinstance(run, Run):
         raise TypeError(f"step_through takes a Run, which run_agent returns, not a {type(run).__name__}.")
     calls = [(number, call) for number, step in enumerate(run.steps, start=1) for call in step.calls]
     if not calls:
         print(f"The model never replied in this run, so there is nothing to step through. {run.reason or ''}")
         return
-    back, forward = (
-        widgets.Button(description="Back"),
-        widgets.Button(description="Next", button_style="primary"),
-    )
-    label, view, place = widgets.Label(), widgets.HTML(), 0
+    place = 0
 
-    def move(by: int) -> None:
-        nonlocal place
-        place = min(max(place + by, 0), len(calls) - 1)
+    def view() -> str:
         number, call = calls[place]
-        label.value = f"Call {place + 1} of {len(calls)}, in step {number}"
-        view.value = call_as_html(call, calls[place - 1][1].messages if place else [])
-        back.disabled, forward.disabled = place == 0, place == len(calls) - 1
+        heading = f"<b>Call {place + 1} of {len(calls)}, in step {number}.</b> "
+        return heading + call_as_html(call, calls[place - 1][1].messages if place else [])
 
-    back.on_click(lambda _: move(-1))
-    forward.on_click(lambda _: move(1))
-    move(0)
-    present("step-through", "step through the run", widgets.HBox([back, forward, label]), view)
+    def move(fields: Fields, draw: Draw) -> None:
+        nonlocal place
+        place = min(place + 1, len(calls) - 1) if fields["pressed"] == "Next" else max(place - 1, 0)
+        draw(view())
+
+    present("step through the run", [row(button("Back"), button("Next", main=True)), OUTPUT], move, view())
