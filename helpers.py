@@ -4,8 +4,9 @@
 from react_course.agent.loop import run_agent
 from react_course.agent.trace import Run, Step
 from react_course.agent.errors import RunStopped, ToolError
-from react_course.agent.safeguards import Safeguards, shorten
-from react_course.agent.worker import Worker
+from react_course.agent.safeguards import Safeguards
+from react_course.agent.safeguards.actions import shorten
+from react_course.agent.observation import Observation
 from react_course.weather.agent import WEATHER_TOOLS, ask_weather, weather_model
 
 # The format: parse(text) returns an Action, a FinalAnswer or a FormatError, and never raises.
@@ -58,9 +59,7 @@ from react_course.serving.spans import export_run, spans_of
 
 # Aids for a small model: each takes a model and returns a better one.
 from react_course.aids import Aids
-from react_course.aids.examples import as_turns
 from react_course.aids.grammar import step_grammar
-from react_course.weather.agent import WEATHER_EXAMPLES, WEATHER_PLANS
 
 # Further on: native tool calls, untrusted text, second attempts, follow-up questions, and export.
 from react_course.agent.native import NativeProtocol, tool_schema
@@ -71,7 +70,7 @@ from react_course.models.chat_format import as_plain_chat, as_prompt
 from react_course.models.loopback import model_server
 from react_course.export import export_agent
 from react_course.agent.tools import check_input, find_tool
-from react_course.agent.safeguards import defuse
+from react_course.agent.safeguards.untrusted import defuse
 
 # Evaluation: judge(answer, question.expected) is "right", "wrong" or "declined".
 from react_course.evaluation.questions import Question, question_set

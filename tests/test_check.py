@@ -92,7 +92,7 @@ def test_a_result_in_place_of_a_function_is_explained():
         "from helpers import parse as mine",
         "import helpers\nmine = lambda text: helpers.parse(text)",
         "import functools, helpers\nmine = functools.partial(helpers.parse)",
-        "from react_course.agent.protocols import TextProtocol\nmine = TextProtocol([], None).parser",
+        "import helpers\nmine = helpers.run_agent.__kwdefaults__['parser']",
     ],
 )
 def test_the_finished_version_earns_nothing_under_any_name(above):

@@ -1,6 +1,8 @@
 """The loop and its safeguards, with scripted replies."""
 
 import ast
+import json
+import signal
 import subprocess
 import sys
 import threading
@@ -8,11 +10,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar
-from typing import Literal
+from itertools import cycle
+from pathlib import Path
 
 import pytest
 
-from helpers import PRICES, Reply, Run, ScriptedModel, calculate, price_lookup, run_agent
+from helpers import PRICES, Reply, Run, ScriptedModel, calculate, price_lookup, run_agent, side_effects
 from react_course.folders import PACKAGE
 
 DONE = "Final Answer: done"
@@ -28,11 +31,6 @@ def observe(tool, given="", **limits):
     return run.steps[0].observation
 
 
-def book(room: int, nights: float, kind: Literal["single", "double"] = "single", late: bool = False) -> str:
-    """Book a room."""
-    return repr((room, nights, kind, late))
-
-
 def counting():
     numbers = iter(range(1000))
     return lambda messages: act("calculate", next(numbers))
@@ -42,36 +40,6 @@ def test_the_answer_follows_the_observation(monkeypatch):
     model = ScriptedModel([act("price_lookup", "poha"), lambda m: "Final Answer: " + m[-1]["content"][12:]])
     monkeypatch.setitem(PRICES, "poha", 77)
     assert "77" in run_agent("q", model, [price_lookup]).answer
-
-
-@pytest.mark.parametrize(
-    "given, expected",
-    [
-        ('{"room": 4, "nights": 2}', "(4, 2, 'single', False)"),
-        ('{"room": "4", "nights": "1.5", "kind": "Double", "late": "True"}', "(4, 1.5, 'double', True)"),
-        ('{"room": 4.0, "nights": 2, "kind": null}', "(4, 2, 'single', False)"),
-    ],
-)
-def test_harmless_slips_pass(given, expected):
-    assert observe(book, given) == expected
-
-
-@pytest.mark.parametrize(
-    "given, named",
-    [
-        ("{'room': 4, 'nights': 2}", "valid JSON"),
-        ('{"room": 4}', "lacks nights"),
-        ('{"room": 4, "nights": 2, "pets": 1}', "no input called pets"),
-        ('{"room": 4.5, "nights": 2}', "room must be"),
-        ('{"room": true, "nights": 2}', "room must be"),
-        ('{"room": 4, "nights": "NaN"}', "nights must be"),
-        ('{"room": 4, "nights": 2, "kind": "suite"}', "kind cannot be"),
-    ],
-)
-def test_a_bad_input_is_explained_and_not_run(given, named):
-    observation = observe(book, given)
-    assert observation.startswith("Error: book was not run")
-    assert named in observation and '"room": integer' in observation
 
 
 def test_an_unknown_tool_lists_the_real_ones():
@@ -111,7 +79,7 @@ assert "timed out" in hung.observation and after.observation == "ready"
     subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
 
 
-def test_a_late_result_is_not_taken_for_the_next_one():
+def test_away_from_the_main_thread_a_hung_tool_is_abandoned_and_its_late_result_dropped():
     release, late = threading.Event(), []
 
     def race(who: str) -> str:
@@ -125,8 +93,45 @@ def test_a_late_result_is_not_taken_for_the_next_one():
         return who
 
     model = ScriptedModel([act("race", "slow"), act("race", "fast"), DONE])
-    slow, fast, _ = run_agent("q", model, [race], tool_timeout=0.5).steps
+    with ThreadPoolExecutor() as pool:
+        slow, fast, _ = pool.submit(run_agent, "q", model, [race], tool_timeout=1).result().steps
     assert "timed out" in slow.observation and fast.observation == "fast"
+
+
+def test_a_tool_that_swallows_errors_is_still_stopped_and_ctrl_c_is_given_back():
+    def stubborn() -> None:
+        """Retry for ever."""
+        while True:
+            with suppress(Exception):
+                time.sleep(60)
+
+    usual, threads = signal.getsignal(signal.SIGINT), threading.active_count()
+    assert "timed out" in observe(stubborn, tool_timeout=0.05)
+    assert signal.getsignal(signal.SIGINT) is usual and threading.active_count() <= threads
+
+
+def test_a_slow_tool_with_side_effects_is_waited_for():
+    @side_effects
+    def pay() -> str:
+        """Pay."""
+        time.sleep(0.1)
+        return "paid"
+
+    assert observe(pay, tool_timeout=0.01, approve=lambda *_: True) == "paid"
+
+
+@pytest.mark.parametrize("where", ["tool", "model"])
+def test_an_interrupt_stops_the_program_and_keeps_the_steps(where):
+    def stop(*_) -> None:
+        """Press the stop button."""
+        signal.raise_signal(signal.SIGINT)
+
+    model = ScriptedModel([act("calculate", "6*7"), act("stop", "[]") if where == "tool" else stop])
+    seen = []
+    with pytest.raises(KeyboardInterrupt) as caught:
+        run_agent("q", model, [calculate, stop], watch=lambda run: seen.append(run.status))
+    run = caught.value.run
+    assert (seen[-1], run.answer, run.steps[0].observation) == ("interrupted", None, "42")
 
 
 def test_each_call_sees_the_context_as_it_is_then():
@@ -150,21 +155,6 @@ def test_runs_do_not_queue_for_their_tools():
 
     with ThreadPoolExecutor(40) as pool:
         assert set(pool.map(observe, [meet] * 40)) == set(map(str, range(40)))
-
-
-@pytest.mark.parametrize("ending", [DONE, lambda messages: 1 / 0, lambda messages: sys.exit()])
-def test_a_run_has_one_thread_and_leaves_none_behind(ending):
-    threads = set()
-
-    def note(attempt: int) -> None:
-        """Note the thread."""
-        threads.add(threading.current_thread())
-
-    with suppress(SystemExit):
-        run_agent("q", ScriptedModel([act("note", 1), act("note", 2), ending]), [note])
-    [thread] = threads
-    thread.join(20)
-    assert not thread.is_alive()
 
 
 def test_an_invented_observation_never_reaches_the_next_prompt():
@@ -206,6 +196,69 @@ def test_a_repeat_is_not_run_again_however_it_is_written_and_only_within_a_run()
         assert (run.status, run.answer, len(calls)) == ("repeated_action", None, count)
 
 
+@pytest.mark.parametrize("mark", [side_effects, lambda tool: tool])
+def test_an_action_is_run_again_once_something_else_has_happened(mark):
+    basket = []
+
+    def view() -> list:
+        """View the basket."""
+        return basket
+
+    @mark
+    def add(item: str) -> None:
+        """Add to the basket."""
+        basket.append(item)
+
+    model = ScriptedModel([act("view"), act("add", "tea"), act("view"), DONE])
+    run = run_agent("q", model, [view, add], approve=lambda *_: True)
+    assert run.steps[2].observation == '["tea"]'
+
+
+def test_an_action_with_side_effects_is_never_run_twice():
+    paid = []
+
+    @side_effects
+    def pay() -> None:
+        """Pay."""
+        paid.append(1)
+        raise ConnectionError("no receipt came")
+
+    model = ScriptedModel([act("pay"), act("pay"), act("calculate", "1+1"), act("pay"), DONE])
+    run_agent("q", model, [pay, calculate], approve=lambda *_: True)
+    assert paid == [1]
+
+
+@pytest.mark.parametrize("failures, status, tries", [(2, "answered", 3), (99, "repeated_action", 4)])
+def test_a_failed_action_is_retried_within_a_limit(failures, status, tries):
+    calls = []
+
+    def fetch() -> str:
+        """Fetch."""
+        calls.append(1)
+        if len(calls) <= failures:
+            raise ConnectionError("429")
+        return "fetched"
+
+    run = run_agent("q", lambda m: DONE if "fetched" in m[-1]["content"] else act("fetch"), [fetch])
+    assert (run.status, len(calls)) == (status, tries)
+
+
+def test_going_back_and_forth_between_two_actions_is_stopped():
+    turns = cycle([act("calculate", "1+1"), act("calculate", "2+2")])
+    assert run_agent("q", lambda m: next(turns), [calculate], max_steps=99).status == "repeated_action"
+
+
+@pytest.mark.parametrize("protocol", ["text", "native"])
+def test_instructions_reach_the_system_prompt(protocol):
+    run = run_agent("q", ScriptedModel([DONE]), instructions="Answer in French.", protocol=protocol)
+    assert run.steps[0].calls[0].messages[0]["content"].endswith("Answer in French.")
+
+
+def test_an_unknown_keyword_gets_a_plain_error():
+    with pytest.raises(TypeError, match="no setting called system_prompt.*instructions"):
+        run_agent("q", counting(), system_prompt="Be brief.")
+
+
 @pytest.mark.parametrize("limit, value", [("max_steps", 3), ("max_tokens", 300), ("max_seconds", 0.05)])
 def test_a_limit_stops_the_run_with_no_answer(limit, value):
     model = counting()
@@ -229,7 +282,7 @@ def test_bad_settings_are_refused(bad):
 
 
 def test_a_run_saves_and_loads_whole(tmp_path):
-    run = run_agent("°?", ScriptedModel([act("book", '{"room": 1, "nights": 2}'), "??", DONE]), [book])
+    run = run_agent("°?", ScriptedModel([act("calculate", '{"expression": "1+2"}'), "??", DONE]), [calculate])
     run.save(tmp_path / "run.json")
     assert Run.load(tmp_path / "run.json") == run
     (tmp_path / "other.json").write_text("[]")
@@ -237,11 +290,29 @@ def test_a_run_saves_and_loads_whole(tmp_path):
         Run.load(tmp_path / "other.json")
 
 
-def test_the_agent_package_needs_only_the_standard_library():
+def test_a_run_saved_in_format_1_opens_whole():
+    path = Path(__file__).with_name("saved_run_1.json")
+    run, saved = Run.load(path), json.loads(path.read_bytes())
+    assert [step.failed for step in run.steps] == [True, False, False]
+    for old, new in zip(saved["steps"], run.to_dict()["steps"], strict=True):
+        assert old.pop("calls")[0].items() <= new["calls"][0].items() and old.items() <= new.items()
+
+
+def test_a_full_disk_leaves_the_earlier_file(tmp_path, monkeypatch):
+    def fill(path, text, encoding):
+        path.write_bytes(text[:9].encode())
+        raise OSError("No space left on device")
+
+    Run("first", "m").save(tmp_path / "run.json")
+    monkeypatch.setattr(Path, "write_text", fill)
+    with pytest.raises(OSError):
+        Run("second", "m").save(tmp_path / "run.json")
+    assert [Run.load(path).question for path in tmp_path.iterdir()] == ["first"]
+
+
+def test_the_agent_package_imports_nothing_else_of_ours():
     for path in (PACKAGE / "agent").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 module = getattr(node, "module", node.names[0].name)
-                assert (
-                    module.startswith("react_course.agent") or module.split(".")[0] in sys.stdlib_module_names
-                )
+                assert module.startswith("react_course.agent") or not module.startswith("react_course")

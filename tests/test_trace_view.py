@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from react_course.agent.loop import run_agent
+from react_course.agent.model import Model, Reply
 from react_course.agent.trace import Run, Step
-from react_course.tools.samples import SAMPLE_WEATHER
-from react_course.weather.service import source
 from react_course.widgets.trace_view import escape, narrate, pieces, printable, show
 
 
@@ -80,10 +79,30 @@ def test_a_tool_cannot_forge_a_line_of_the_printed_trace(capsys):
     assert not re.search(r"(?m)^ *model \| Final", capsys.readouterr().out)
 
 
-@pytest.mark.parametrize(("reply", "credited"), [({}, True), ({"note": SAMPLE_WEATHER}, False)])
-def test_live_weather_links_to_its_source(reply, credited):
-    run = Run("q", "m", steps=[Step(tool="get_weather", observation=f"Oslo: 3 °C {source(reply)}")])
-    assert ('href="https://open-meteo.com/"' in as_html(run)) == credited
+def test_the_source_comes_from_the_tool_and_never_from_what_anyone_says():
+    said = "Data by Open-Meteo.com"
+    assert "href" not in as_html(
+        Run("q", "m", "answered", steps=[Step(tool="t", observation=said, answer=said)])
+    )
+    run = Run("q", "m", "answered", steps=[Step(tool="t", source=f"<i>Oslo. {said}")] * 2)
+    assert as_html(run).count('href="https://open-meteo.com/"') == 1 and "<i>" not in as_html(run)
+
+
+class Typing(Model):
+    def __call__(self, messages, on_text, **options):
+        for piece in ("Final", " Answer:", " \x1b8"):
+            on_text(piece)
+        return Reply("Final Answer: 8")
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_a_terminal_sees_the_reply_as_it_is_written_and_a_pipe_only_the_steps(capsys, monkeypatch, terminal):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
+    run_agent("Twice 4?", Typing(), watch=narrate)
+    screens = capsys.readouterr().out.split("\x1b[2F\x1b[J")
+    assert len(screens) == (3 if terminal else 1) and "\x1b" not in "".join(screens)
+    assert screens[0].endswith("Reply: Final Answer:\n") == terminal
+    assert "Reply" not in screens[-1] and "Final Answer: 8" in screens[-1]
 
 
 def test_an_ascii_terminal_can_print_any_run(monkeypatch):

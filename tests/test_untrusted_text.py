@@ -6,7 +6,7 @@ import pytest
 
 from react_course.agent.loop import run_agent
 from react_course.agent.parser import FormatError, parse
-from react_course.agent.safeguards import defuse
+from react_course.agent.safeguards.untrusted import defuse
 from react_course.agent.tools import as_tool, side_effects
 from react_course.models.scripted import ScriptedModel
 

@@ -1,6 +1,5 @@
 """What the course teaches. It imports nothing else of the project, so you can copy it into your own.
 
-Read it in this order: prompt, parser, tools, model, trace, safeguards, guarded, protocols, loop.
-The other files serve those, and can wait until you meet their names.
-`aids/` holds what a small model needs on top of those.
+Start with loop.py, which holds the loop and puts the other parts around it: prompt, parser, tools,
+safeguards and trace. The rest serve those, and can wait until you meet their names.
 """

@@ -1,4 +1,6 @@
-"""The two ways in which a tool or a model reports trouble."""
+"""The ways in which a tool, a model or a person reports trouble."""
+
+from typing import Any
 
 
 class ExplainedError(Exception):
@@ -10,12 +12,23 @@ class ExplainedError(Exception):
 
 
 class ToolError(ExplainedError, ValueError):
-    """A call that the model can mend. The message becomes its next observation."""
+    """A call that the model can fix. The message becomes its next observation."""
 
 
 class RunStopped(ExplainedError):
-    """Trouble that no further step can mend. The run ends with this status and keeps its steps."""
+    """Trouble that no further step can fix. The run ends with this status and keeps its steps."""
 
     def __init__(self, reason: str, status: str = "model_error") -> None:
         super().__init__(reason)
         self.status = status
+
+
+class Interrupted(KeyboardInterrupt):
+    """The stop button still stops the whole cell or program. `run` holds the steps so far."""
+
+    def __init__(self, run: Any) -> None:
+        super().__init__("The run was interrupted. After `import sys`, its steps are in sys.last_value.run.")
+        self.run = run
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]

@@ -1,7 +1,7 @@
 """What the loop needs from a model: chat messages go in, text comes out."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 Message = dict[str, Any]
 ModelFunction = Callable[..., str]
@@ -37,6 +37,12 @@ class Reply(str):
         return reply
 
 
+class ModelWrapper(Protocol):
+    """Takes a model and the tools that it will have, and returns a better model."""
+
+    def wrap(self, model: ModelFunction, tools: Sequence[Any]) -> ModelFunction: ...
+
+
 class Model:
     """A model that takes options. Any plain function from messages to a string is a model too.
 
@@ -54,7 +60,7 @@ class Model:
 
     name = "model"
     label = "a model"  # says in each trace what kind of thing wrote the replies
-    small = False  # whether run_agent gives it the aids by default
+    aids: ModelWrapper | None = None  # the help that run_agent gives it by default
 
     def __call__(self, messages: list[Message], **options: Any) -> Reply:
         raise NotImplementedError

@@ -56,10 +56,10 @@ class NativeProtocol:
             return [read_call(call, thought=said.strip()) for call in calls]
         return FinalAnswer("", reply.strip()) if reply.strip() else FormatError("Your reply was empty.")
 
-    def record(self, reply: Reply, observations: list[str]) -> list[Message]:
+    def record(self, reply: Reply, observations: list[str] | str) -> list[Message]:
         if isinstance(self.read(reply), FormatError):
             unusable = {"role": "assistant", "content": reply.strip() or EMPTY}
-            return [unusable, {"role": "user", "content": observations[0]}]
+            return [unusable, {"role": "user", "content": observations}]
         said, calls = self.calls_in(reply)
         calls = [self.fit_to_send(call) for call in calls]
         results = [

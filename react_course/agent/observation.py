@@ -16,3 +16,6 @@ class Observation(str):
         observation = super().__new__(cls, text)
         observation.failed, observation.source = failed, source
         return observation
+
+    def reworded(self, text: str) -> "Observation":
+        return Observation(text, failed=self.failed, source=self.source)

@@ -24,15 +24,15 @@ def describe(tool: Tool) -> str:
     return f"- {tool.name}: {tool.description} Input: {usage(tool)}"
 
 
-def system_prompt(tools: Iterable[Tool]) -> str:
+def system_prompt(tools: Iterable[Tool], instructions: str = "") -> str:
     listing = "\n".join(describe(tool) for tool in tools)
-    return f"{RULE}\n\nTools:\n{listing}\n\n{FORMAT}"
+    return f"{RULE}\n\nTools:\n{listing}\n\n{FORMAT}\n\n{instructions}".strip()
 
 
-def opening(question: str, tools: Iterable[Tool]) -> list[Message]:
+def opening(question: str, tools: Iterable[Tool], instructions: str = "") -> list[Message]:
     """The messages that a run starts with."""
     return [
-        {"role": "system", "content": system_prompt(tools)},
+        {"role": "system", "content": system_prompt(tools, instructions)},
         {"role": "user", "content": f"Question: {question}"},
     ]
 
@@ -52,4 +52,4 @@ def input_text(given: ToolInput) -> str:
 def action_text(action: Action) -> str:
     """An action as a model would write it."""
     thought = f"Thought: {action.thought}\n" if action.thought else ""
-    return f"{thought}Action: {action.tool}\nAction Input: {input_text(action.input or 'none')}"
+    return f"{thought}Action: {action.tool}\nAction Input: {input_text(action.input or {})}"

@@ -1,7 +1,8 @@
 """Self-reflection: the model reads a run that failed, writes itself a note, and tries again with it."""
 
 from react_course.agent.model import ModelFunction, as_model
-from react_course.agent.safeguards import defuse, shorten
+from react_course.agent.safeguards.actions import shorten
+from react_course.agent.safeguards.untrusted import defuse
 from react_course.agent.trace import Run
 
 REVIEW = """An assistant tried to answer a question with tools, and failed.

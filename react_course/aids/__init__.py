@@ -5,49 +5,28 @@ from dataclasses import dataclass
 
 from react_course.agent.model import ModelFunction
 from react_course.agent.tools import Tool
-from react_course.aids.answer import with_fresh_answer
-from react_course.aids.choose import with_chosen_tools
-from react_course.aids.examples import read_examples, with_examples
+from react_course.aids.examples import EXAMPLES, with_examples
 from react_course.aids.grammar import with_grammar
-from react_course.aids.plan import with_plan
-from react_course.aids.review import with_checked_numbers
-from react_course.aids.sums import with_fresh_sums
-
-GENERAL_EXAMPLES = read_examples("worked_examples.txt")
-EXAMPLE_ANSWERS = read_examples("example_answers.txt")
+from react_course.aids.grounding import with_grounding
 
 
 @dataclass(frozen=True)
 class Aids:
-    """Each can be switched off. `examples` and `plan` also take examples written for your own tools.
-
-    With no example plans, `plan` has the model choose each action in its native format instead.
-    """
+    """Each can be switched off. `examples` also takes examples written for your own tools."""
 
     examples: bool | str = True
     grammar: bool = True
-    fresh_answer: bool = True
-    plan: bool | str = True
-    checked_numbers: bool = True
+    grounding: bool = True
 
     @classmethod
     def none(cls) -> "Aids":
-        return cls(examples=False, grammar=False, fresh_answer=False, plan=False, checked_numbers=False)
+        return cls(examples=False, grammar=False, grounding=False)
 
-    def wrap(self, bare: ModelFunction, tools: Sequence[Tool]) -> ModelFunction:
-        model = bare
+    def wrap(self, model: ModelFunction, tools: Sequence[Tool]) -> ModelFunction:
         if self.examples:
-            model = with_examples(model, GENERAL_EXAMPLES if self.examples is True else self.examples)
+            model = with_examples(model, EXAMPLES if self.examples is True else self.examples)
         if self.grammar:
             model = with_grammar(model, tools)
-        if self.fresh_answer:
-            model = with_fresh_answer(model, with_examples(bare, EXAMPLE_ANSWERS))
-        if self.plan and tools:
-            model = with_fresh_sums(model, bare)
-            if self.plan is True:
-                model = with_chosen_tools(model, bare, tools)
-            else:
-                model = with_plan(model, bare, tools, self.plan)
-        if self.checked_numbers:
-            model = with_checked_numbers(model, tools)
+        if self.grounding:
+            model = with_grounding(model)
         return model

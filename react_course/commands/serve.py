@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> None:
         if configured():
             agent = traced(agent, model.name, cleanup)
         # The local model writes one reply at a time, so more runs would only wait longer.
-        max_runs = (4 if model.small else 16) if args.max_runs is None else args.max_runs
+        max_runs = (4 if model.aids else 16) if args.max_runs is None else args.max_runs
         app = make_app(agent, max_runs, LOOPBACK if args.host in LOOPBACK else ["*"])
 
         if args.host not in LOOPBACK:

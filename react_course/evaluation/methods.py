@@ -7,24 +7,23 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from react_course.agent.guarded import Budget, GuardedModel
 from react_course.agent.loop import run_agent
 from react_course.agent.model import Message, Model, ModelFunction, Reply, as_model
-from react_course.agent.safeguards import Safeguards
 from react_course.agent.tools import as_tool
 from react_course.agent.trace import Run, Step
-from react_course.aids import GENERAL_EXAMPLES, Aids
+from react_course.agent.tracer import Tracer
+from react_course.aids import EXAMPLES, Aids
 from react_course.aids.grammar import step_grammar
 from react_course.evaluation import held_out_tools, toolsets
 from react_course.evaluation.questions import Question
-from react_course.weather.agent import WEATHER_AIDS, WEATHER_EXAMPLES, WEATHER_TOOLS, ask_weather
+from react_course.weather.agent import WEATHER_TOOLS, ask_weather
 
 Method = Callable[[Question, ModelFunction], Run]
 
 TOOLSETS = toolsets.TOOLSETS | held_out_tools.TOOLSETS
 # The weaker methods ramble, and a CPU is slow. No question needs more than four steps of 60 tokens.
 MAX_STEPS, MAX_REPLY = 5, 96
-AIDS_IN_ORDER = ["examples", "grammar", "fresh_answer", "plan", "checked_numbers"]
+AIDS_IN_ORDER = ["examples", "grammar", "grounding"]
 
 
 class WithOptions(Model):
@@ -32,7 +31,7 @@ class WithOptions(Model):
 
     def __init__(self, model: ModelFunction, **options: Any) -> None:
         self.model, self.options = as_model(model), options
-        self.name, self.label, self.small = self.model.name, self.model.label, self.model.small
+        self.name, self.label, self.aids = self.model.name, self.model.label, self.model.aids
 
     def __call__(self, messages: list[Message], **options: Any) -> Reply:
         return self.model(messages, **self.options | options)
@@ -51,8 +50,7 @@ def finished_agent(question: Question, model: ModelFunction) -> Run:
 
 def with_first_aids(count: int, question: Question, model: ModelFunction) -> Run:
     """One rung of the ladder."""
-    all_aids = WEATHER_AIDS if question.tools == "weather" else Aids()
-    aids = replace(all_aids, **dict.fromkeys(AIDS_IN_ORDER[count:], False))
+    aids = replace(Aids(), **dict.fromkeys(AIDS_IN_ORDER[count:], False))
     model = model if aids.grammar else WithOptions(model, max_tokens=MAX_REPLY)
     return run_agent(question.text, model, tools_for(question), aids=aids, max_steps=MAX_STEPS)
 
@@ -60,10 +58,8 @@ def with_first_aids(count: int, question: Question, model: ModelFunction) -> Run
 def act_only(question: Question, model: ModelFunction) -> Run:
     """The "+ grammar" rung with the thoughts taken out of its examples and its grammar."""
     tools = tools_for(question)
-    examples = re.sub(
-        r"Thought:.*\n", "", WEATHER_EXAMPLES if question.tools == "weather" else GENERAL_EXAMPLES
-    )
-    silent = WithOptions(model, grammar=step_grammar([as_tool(tool) for tool in tools], thought=""))
+    examples = re.sub(r"Thought:.*\n", "", EXAMPLES)
+    silent = WithOptions(model, grammar=step_grammar([as_tool(tool) for tool in tools], thought=False))
     return run_agent(
         question.text, silent, tools, aids=replace(Aids.none(), examples=examples), max_steps=MAX_STEPS
     )
@@ -72,11 +68,12 @@ def act_only(question: Question, model: ModelFunction) -> Run:
 def without_tools(instruction: str, question: Question, model: ModelFunction) -> Run:
     """One reply. Its answer is whatever follows the last "Answer:", or else the whole of it."""
     model, began = as_model(model), time.time()
-    ask = GuardedModel(model, Budget(Safeguards()))
+    tracer = Tracer(Run(question.text, model.label), lambda run: None)
+    ask = tracer.asking(model)
     reply = ask([{"role": "user", "content": f"{question.text}\n{instruction}"}], max_tokens=2 * MAX_REPLY)
     thought, _, answer = (part.strip() for part in reply.rpartition("Answer:"))
     if reply.cut_off or not answer:
-        steps = [Step(calls=ask.calls)]
+        steps = [Step(calls=tracer.step.calls)]
         return Run(
             question.text, model.label, "format_error", None, "The reply was cut off or empty.", steps, began
         )
@@ -86,7 +83,7 @@ def without_tools(instruction: str, question: Question, model: ModelFunction) ->
         "answered",
         answer,
         None,
-        [Step(thought, answer=answer, calls=ask.calls)],
+        [Step(thought, answer=answer, calls=tracer.step.calls)],
         began,
     )
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from react_course.agent.errors import RunStopped
 from react_course.agent.model import Message, Model, Reply
+from react_course.aids import Aids
 from react_course.models.engine import engine_for, load_llama_cpp
 from react_course.models.replies import read_completion
 from react_course.models.server import Server
@@ -25,7 +26,7 @@ def as_request(messages: list[Message], options: dict[str, Any]) -> dict[str, An
 class LocalModel(Model):
     """The course's model, or one quantisation of it, or another GGUF file, or the address of a server."""
 
-    small = True
+    aids = Aids()
 
     def __init__(self, where: str = "", temperature: float = 0) -> None:
         self.name, self.temperature = f"local:{where}" if where else "local", temperature

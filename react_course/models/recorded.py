@@ -10,6 +10,7 @@ from typing import Any
 
 from react_course.agent.errors import RunStopped
 from react_course.agent.model import Message, Model, Reply
+from react_course.aids import Aids
 from react_course.models.engine import digest
 from react_course.models.local import LocalModel, as_request
 from react_course.models.weights import MODEL_NAME, SIZES, weights_path
@@ -54,7 +55,7 @@ class RecordedModel(Model):
 
     name = "recorded"
     label = f"recorded replies of the local model, {MODEL_NAME}"
-    small = True
+    aids = Aids()
 
     def __init__(self, folder: Path = RECORDINGS, temperature: float = 0) -> None:
         self.folder, self.temperature = folder, temperature

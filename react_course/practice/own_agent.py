@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from react_course.agent.guarded import ToolRunner
 from react_course.agent.loop import run_agent
 from react_course.agent.model import ModelFunction
 from react_course.agent.parser import parse
-from react_course.agent.protocols import Parser
-from react_course.agent.tools import run_tool
+from react_course.agent.safeguards.replies import Parser
+from react_course.agent.tools import ToolRunner, run_tool
 from react_course.aids import Aids
 from react_course.folders import COURSE
 from react_course.practice.definitions import checked_name, load, saved_cells

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from react_course.agent.errors import ToolError
-from react_course.agent.safeguards import shorten
+from react_course.agent.safeguards.actions import shorten
 from react_course.tools.samples import using_samples
 from react_course.tools.web import get_json
 

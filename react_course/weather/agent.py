@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
 from react_course.agent.loop import run_agent
 from react_course.agent.model import ModelFunction, as_model
 from react_course.agent.tools import as_tool
 from react_course.agent.trace import Run
-from react_course.aids import Aids
 from react_course.models import get_model
 from react_course.tools.calculator import calculate
 from react_course.tools.samples import SAMPLE_WEATHER, sample_data
@@ -18,18 +16,12 @@ from react_course.weather.reports import get_weather
 from react_course.weather.units import convert_units
 
 WEATHER_TOOLS: list[Callable[..., str]] = [get_weather, compare_weather, calculate, convert_units]
-WEATHER_EXAMPLES = Path(__file__).with_name("weather_examples.txt").read_text(encoding="utf-8")
-WEATHER_PLANS = Path(__file__).with_name("weather_plans.txt").read_text(encoding="utf-8")
-WEATHER_AIDS = Aids(examples=WEATHER_EXAMPLES, plan=WEATHER_PLANS)
-
-
-def weather_aids(model: ModelFunction) -> Aids:
-    return WEATHER_AIDS if as_model(model).small else Aids.none()
 
 
 def weather_model(model: ModelFunction) -> ModelFunction:
     """The model with whatever aids it needs for WEATHER_TOOLS, ready for a loop of your own."""
-    return weather_aids(model).wrap(model, [as_tool(tool) for tool in WEATHER_TOOLS])
+    aids = as_model(model).aids
+    return aids.wrap(model, [as_tool(tool) for tool in WEATHER_TOOLS]) if aids else model
 
 
 def ask_weather(
@@ -37,7 +29,7 @@ def ask_weather(
 ) -> Run:
     """Ask the weather agent. Its weather is live unless `offline`. Other keywords go to run_agent."""
     model = model if callable(model) else get_model(model)
-    settings = {"tools": WEATHER_TOOLS, "aids": weather_aids(model), **settings}
+    settings = {"tools": WEATHER_TOOLS, **settings}
     with sample_data() if offline else nullcontext():
         run = run_agent(question, model, **settings)
     sampled = any(SAMPLE_WEATHER in (step.observation or "") for step in run.steps)

@@ -2,13 +2,13 @@
 
 import html
 import re
-import sys
+import threading
 from dataclasses import dataclass, field
 
 from react_course.agent.trace import Run, Step
+from react_course.widgets.draft import Draft
 
-CREDIT = "Data by Open-Meteo.com (CC BY 4.0)"
-CREDIT_LINKS = {
+CREDIT_LINKS = {  # a licence may ask for a link wherever its data is shown
     "Open-Meteo.com": "https://open-meteo.com/",
     "CC BY 4.0": "https://creativecommons.org/licenses/by/4.0/",
 }
@@ -47,13 +47,15 @@ class Line:
         return f"{self.who:>9} | {self.label}: " + printable(self.text).replace("\n", "\n          |   ")
 
     def as_html(self) -> str:
-        colour = COLOURS[self.colour or self.who]
+        colour, text = COLOURS[self.colour or self.who], escape(self.text)
+        for name, url in CREDIT_LINKS.items() if self.label == "Source" else ():
+            text = text.replace(name, f'<a href="{url}">{name}</a>')
         return (
             f'<div style="display:flex;margin:2px 0;padding:4px 8px;border-left:4px solid rgb({colour});'
             f'background-color:rgba({colour},0.12)">'
             f'<small style="min-width:64px;padding-top:2px">{self.who} </small>'
             f'<span style="white-space:pre-wrap;min-width:0;overflow-wrap:break-word">'
-            f"<b>{self.label}:</b> {escape(self.text)}</span></div>"
+            f"<b>{self.label}:</b> {text}</span></div>"
         )
 
 
@@ -63,21 +65,15 @@ class Piece:
 
     caption: str
     lines: list[Line] = field(default_factory=list)
-    credit: bool = False
 
     def as_text(self) -> str:
-        credit = [f"{'':>9} | {CREDIT}: {CREDIT_LINKS['Open-Meteo.com']}"] if self.credit else []
-        return "\n".join([printable(self.caption), *(line.as_text() for line in self.lines), *credit])
+        return "\n".join([printable(self.caption), *(line.as_text() for line in self.lines)])
 
     def as_html(self) -> str:
-        credit = CREDIT
-        for name, url in CREDIT_LINKS.items():
-            credit = credit.replace(name, f'<a href="{url}">{name}</a>')
         return (
             '<div class="react-trace" style="max-width:900px;margin:4px 0;line-height:1.45">'
             f"<div><small>{escape(self.caption)}</small></div>"
             + "".join(line.as_html() for line in self.lines)
-            + (f'<div style="text-align:right"><small>{credit}</small></div>' if self.credit else "")
             + "</div>"
         )
 
@@ -96,15 +92,18 @@ def step_piece(number: int, step: Step) -> Piece:
         facts.insert(0, count(len(step.calls), "model call"))
     facts += sorted({f"written by {call.author}" for call in step.calls if call.author})
     lines = [Line(*line, colour="answered" if line[1] == "Final Answer" else "") for line in step.lines()]
-    return Piece(f"Step {number}: {', '.join(facts)}", lines, "Open-Meteo.com" in (step.observation or ""))
+    return Piece(f"Step {number}: {', '.join(facts)}", lines)
 
 
 def closing_piece(run: Run) -> Piece:
     totals = f"{count(len(run.steps), 'step')}, {count(run.total_tokens, 'token')}, {run.seconds:.1f} s"
+    sources = [Line("program", "Source", source) for source in run.sources]
     if run.status == "answered":
-        return Piece(f"Answered in {totals}")
+        return Piece(f"Answered in {totals}", sources)
     reason = f"{run.reason or 'The run has not finished.'} (status: {run.status})"
-    return Piece(f"Stopped after {totals}", [Line("program", "No answer", reason, colour="stopped")])
+    return Piece(
+        f"Stopped after {totals}", [Line("program", "No answer", reason, colour="stopped"), *sources]
+    )
 
 
 def pieces(run: Run) -> list[Piece]:
@@ -112,16 +111,9 @@ def pieces(run: Run) -> list[Piece]:
     return [opening_piece(run), *steps, closing_piece(run)]
 
 
-def draw(*parts: Piece) -> None:
-    text = "\n".join(part.as_text() for part in parts)
-    ipython = sys.modules.get("IPython")  # already loaded in a notebook, and slow to load elsewhere
-    if ipython and ipython.get_ipython():
-        from IPython.display import display
-
-        display({"text/plain": text, "text/html": "".join(part.as_html() for part in parts)}, raw=True)
-    else:
-        encoding = sys.stdout.encoding or "utf-8"
-        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+def draw(*parts: Piece, place: Draft | None = None, final: bool = True) -> None:
+    text, html = "\n".join(part.as_text() for part in parts), "".join(part.as_html() for part in parts)
+    (place or Draft()).put(text, html, final)
 
 
 def show(run: Run) -> None:
@@ -131,12 +123,26 @@ def show(run: Run) -> None:
     draw(*pieces(run))
 
 
-def narrate(run: Run) -> None:
+class Narrator(threading.local):
     """Draw a run as it goes. Pass it as `run_agent(..., watch=narrate)`."""
-    # Each piece is a new output: nbval cannot check an output that is updated in place.
-    if run.status != "running":
-        draw(closing_piece(run))
-    elif run.steps:
-        draw(step_piece(len(run.steps), run.steps[-1]))
-    else:
-        draw(opening_piece(run))
+
+    def __init__(self) -> None:
+        self.place, self.written = Draft(), ""
+
+    def __call__(self, run: Run) -> None:
+        self.written = ""
+        if run.status != "running":
+            draw(closing_piece(run), place=self.place)
+        elif run.steps:
+            draw(step_piece(len(run.steps), run.steps[-1]), place=self.place)
+        else:
+            self.place = Draft()
+            draw(opening_piece(run))
+
+    def on_text(self, piece: str) -> None:
+        before, self.written = self.written, self.written + piece
+        if before:  # a recorded reply comes in one piece, and needs no draft
+            draw(Piece("Writing…", [Line("model", "Reply", self.written)]), place=self.place, final=False)
+
+
+narrate = Narrator()

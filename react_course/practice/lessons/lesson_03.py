@@ -9,7 +9,7 @@ from typing import Any
 from react_course.agent.errors import ToolError
 from react_course.agent.parser import Action, FinalAnswer, parse
 from react_course.agent.prompt import exchange, opening
-from react_course.agent.safeguards import error_observation
+from react_course.agent.safeguards.actions import error_observation
 from react_course.agent.tools import check_input, find_tool, make_registry, run_tool
 from react_course.practice.authoring import Answer, Trial, blank, choice, exercise, matching, ordering
 from react_course.tools.calculator import calculate, evaluate

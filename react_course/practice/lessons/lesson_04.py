@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from react_course.agent.errors import ToolError
-from react_course.agent.loop import run_agent, take_steps
+from react_course.agent.loop import loop as finished_loop
+from react_course.agent.loop import run_agent
 from react_course.agent.model import Message
 from react_course.agent.parser import Action, FormatError
 from react_course.agent.prompt import opening
@@ -258,7 +259,7 @@ def keeps_to_the_limit(t: Trial, loop: Answer) -> None:
         "    if isinstance(decision, FinalAnswer):\n        return ____\n"
         "    observation = ____  # the logic of exercise 1\n    messages += ____\n```",
     ],
-    finished=[run_agent, take_steps],
+    finished=[run_agent, finished_loop],
 )
 def loop(t: Trial, answer: Answer) -> None:
     for test in (

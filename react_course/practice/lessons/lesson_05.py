@@ -3,7 +3,7 @@
 from typing import Any
 
 from react_course.agent.errors import RunStopped
-from react_course.agent.safeguards import cut_at_observation
+from react_course.agent.safeguards.replies import cut_at_observation
 from react_course.agent.trace import Run, Step
 from react_course.practice.authoring import Answer, Trial, blank, choice, exercise, matching, ordering
 

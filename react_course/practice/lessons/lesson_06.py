@@ -3,8 +3,7 @@
 import re
 
 from react_course.agent.model import Message
-from react_course.aids.examples import as_turns
-from react_course.aids.review import numbers_in, objection
+from react_course.aids.grounding import numbers_in, objection
 from react_course.practice.authoring import Answer, Trial, blank, choice, exercise, matching, ordering
 
 
@@ -48,7 +47,6 @@ def cost(t: Trial, answer: Answer) -> None:
         "Start with the question as a user message. Each step adds an `exchange`. The answer ends it.",
         "In the loop, `turns += exchange(reply, observation)`. Last, a message whose role is `____`.",
     ],
-    finished=[as_turns],
 )
 def example_turns(t: Trial, answer: Answer) -> None:
     for count in (1, 0, 3):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from react_course.agent.errors import ToolError
-from react_course.agent.safeguards import defuse
+from react_course.agent.safeguards.untrusted import defuse
 from react_course.agent.tools import Tool, make_registry, side_effects
 from react_course.practice.authoring import Answer, Trial, blank, choice, exercise, matching, ordering
 

@@ -7,8 +7,9 @@ from typing import Any
 from react_course.agent.errors import RunStopped
 from react_course.agent.loop import run_agent
 from react_course.agent.model import Message, Model, Reply, estimated_reply
+from react_course.agent.parser import Action
 from react_course.agent.prompt import system_prompt
-from react_course.agent.safeguards import action_key
+from react_course.agent.safeguards.actions import action_key
 from react_course.agent.tools import Tool, ToolInput, make_registry, run_tool
 from react_course.agent.trace import Run
 from react_course.widgets.cards import card, verbatim
@@ -41,11 +42,11 @@ class Game:
     question: str
     tools: list[Callable[..., Any]]
     replies: list[str] = field(default_factory=list)
-    results: dict[tuple[str, str], str | Exception] = field(default_factory=dict)
+    results: dict[str, str | Exception] = field(default_factory=dict)
 
     def run_once(self, name: str, given: ToolInput, registry: dict[str, Tool]) -> str:
         """Running the loop again must not run its tools again."""
-        if (key := action_key(name, given)) not in self.results:
+        if (key := action_key(Action("", name, given), registry)) not in self.results:
             try:
                 self.results[key] = run_tool(name, given, registry)
             except Exception as error:
