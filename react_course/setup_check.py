@@ -10,15 +10,17 @@ from typing import Literal, NamedTuple
 from react_course.agent.errors import ExplainedError
 from react_course.folders import cache_folder
 from react_course.models import chosen_name, get_model
+from react_course.models.engine import load_llama_cpp
 from react_course.models.recorded import RECORDINGS, all_recordings
+from react_course.models.weights import QUANTISATIONS, old_files_notice, weights_path
 from react_course.practice.progress_file import update
 from react_course.tools.samples import using_samples
 from react_course.tools.wikipedia import search
 from react_course.weather.agent import ask_weather
 from react_course.widgets.live import ENABLE_LOCAL, has_local_model, weather_is_live
 
-PACKAGES = ("fastapi", "filelock", "ipywidgets", "litellm", "matplotlib", "mistune", "requests", "xllamacpp")
-DISK_GB = 5.3  # the download and the converted file exist side by side for a moment
+PACKAGES = ("fastapi", "filelock", "ipywidgets", "litellm", "matplotlib", "mistune", "requests")
+DISK_GB = 3  # the model and its prompt cache
 MEMORY_GB = 4
 
 
@@ -61,9 +63,17 @@ def progress() -> Finding:
 
 
 def local_model() -> Finding:
+    try:
+        load_llama_cpp()
+    except ExplainedError as error:
+        return Finding("note", f"no lesson needs it. {error}")
     if has_local_model():
-        return Finding("ok", "it is on this machine.")
+        return Finding("ok", f"{weights_path().name} is on this machine.")
     return Finding("note", f"not downloaded, and no lesson needs it. {ENABLE_LOCAL}")
+
+
+def old_files() -> Finding:
+    return Finding("note", old_files_notice())
 
 
 def room() -> Finding:
@@ -76,10 +86,17 @@ def room() -> Finding:
     return Finding("ok", f"{has}, enough for the local model.")
 
 
+def will_download(name: str) -> bool:
+    kind, _, quantisation = name.upper().partition(":")
+    ours = kind == "LOCAL" and quantisation in ("", *QUANTISATIONS)
+    return ours and not weights_path(quantisation).exists()
+
+
 def chosen_model() -> Finding:
     name = chosen_name()
-    if name.lower() == "local" and not has_local_model():  # get_model would start the download
-        return Finding("note", "local, which will be downloaded when it is first used.")
+    if will_download(name):
+        load_llama_cpp()
+        return Finding("note", f"{name}, which will be downloaded when it is first used.")
     model = get_model(name)
     if find_key := getattr(model, "find_key", None):
         find_key()
@@ -123,9 +140,12 @@ def report(network: bool, hardware: bool) -> bool:
     }
     if hardware:
         checks["Room"] = room
+    if old_files_notice():
+        checks["Old files"] = old_files
     if network and not using_samples():
         checks |= {"Open-Meteo": open_meteo, "Wikipedia": wikipedia}
-    if network and chosen_name().lower() not in ("recorded", "practice", "local"):
+    model = chosen_name()
+    if network and model.lower() not in ("recorded", "practice", "local") and not will_download(model):
         checks["Model's reply"] = model_reply
     ready = True
     for name, check in checks.items():

@@ -1,4 +1,5 @@
 import socket
+import sys
 
 import pytest
 
@@ -21,8 +22,24 @@ def test_a_fresh_machine_is_ready_and_no_connection_is_made(capsys, monkeypatch)
     assert "were not tried" in text
 
 
-def test_choosing_the_local_model_does_not_download_it(capsys, monkeypatch):
+def test_a_machine_without_llama_cpp_is_ready_unless_it_chooses_the_local_model(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xllamacpp", None)
+    code, text = doctor(capsys)
+    assert code == 0 and "xllamacpp" in text
     monkeypatch.setenv("REACT_MODEL", "local")
+    assert doctor(capsys)[0] == 1
+
+
+def test_an_old_model_file_is_pointed_out(capsys, monkeypatch, tmp_path):
+    monkeypatch.setenv("REACT_CACHE", str(tmp_path))
+    assert "Old files" not in doctor(capsys)[1]
+    (tmp_path / "SmolLM2-1.7B-Instruct-Q8_0.gguf").touch()
+    assert "NOTE    Old files" in doctor(capsys)[1]
+
+
+@pytest.mark.parametrize("name", ["local", "local:Q8_0"])
+def test_choosing_the_local_model_does_not_download_it(capsys, monkeypatch, name):
+    monkeypatch.setenv("REACT_MODEL", name)
     code, text = doctor(capsys)
     assert code == 0
     assert "will be downloaded when it is first used" in text

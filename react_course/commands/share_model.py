@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from react_course.commands.listening import listen
-from react_course.models.engine import Engine
+from react_course.models.engine import Engine, load_llama_cpp
 from react_course.models.weights import ensure_weights
 
 PROMPT_CACHE_MIB = 4096  # learners take turns, and a prompt that has been dropped must be read again
@@ -39,6 +39,7 @@ def run(args: argparse.Namespace) -> None:
     if args.weights and not args.weights.expanduser().is_file():
         raise ValueError(f"There is no model file at {args.weights}.")
     listen(args.host, args.port).close()  # llama.cpp would give no reason, and only after the download
+    load_llama_cpp()  # before the download, which would be no use without it
     given = os.environ.get("REACT_MODEL_KEY", "").strip()
     key = given or "-".join(secrets.token_hex(2) for _ in range(4))  # short enough to copy from a board
     weights = args.weights.expanduser() if args.weights else ensure_weights()

@@ -6,6 +6,7 @@ from typing import Any
 
 import gguf
 import ml_dtypes  # noqa: F401  (teaches numpy the bfloat16 type of the weights)
+import numpy
 from safetensors import safe_open
 from tqdm import tqdm
 
@@ -19,10 +20,11 @@ def convert(source: Path, target: Path, quantisation: str = "Q4_0") -> None:
     describe_shape(writer, config)
     describe_vocabulary(writer, config, source)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    shards = [safe_open(path, "numpy") for path in sorted(source.glob("*.safetensors"))]
-    keys = [(shard, key) for shard in shards for key in shard.keys()]  # noqa: SIM118
+    shards = sorted(source.glob("*.safetensors"))
+    keys = [(shard, key) for shard in shards for key in safe_open(shard, "numpy").keys()]  # noqa: SIM118
     for shard, key in tqdm(keys, desc="Converting", unit="tensor"):
-        name, tensor = names.get_name(key, try_suffixes=[".weight"]) or key, shard.get_tensor(key)
+        name = names.get_name(key, try_suffixes=[".weight"]) or key
+        tensor = safe_open(shard, "numpy").get_tensor(key)  # an open shard keeps all that it read in memory
         if tensor.ndim == 1:
             writer.add_tensor(name, tensor.astype("float32"))
             continue
@@ -31,7 +33,8 @@ def convert(source: Path, target: Path, quantisation: str = "Q4_0") -> None:
             half = config["hidden_size"] // config["num_attention_heads"] // 2
             tensor = tensor.reshape(-1, 2, half, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
         kind = gguf.GGMLQuantizationType["Q8_0" if name == "token_embd.weight" else quantisation]
-        writer.add_tensor(name, gguf.quantize(tensor.astype("float32"), kind), raw_dtype=kind)
+        blocks = [gguf.quantize(rows.astype("float32"), kind) for rows in numpy.array_split(tensor, 16)]
+        writer.add_tensor(name, numpy.concatenate(blocks), raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

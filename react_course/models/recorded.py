@@ -26,7 +26,7 @@ Recording = dict[str, Any]
 
 @cache
 def read_recordings(path: Path) -> dict[str, Recording]:
-    """A file's recordings by request. A last line with no end was interrupted, and does not count."""
+    """A file's recordings by request, read once. A last line with no end was interrupted, so is left out."""
     lines = path.read_bytes().split(b"\n")[:-1] if path.exists() else []
     return {recording["request"]: recording for recording in map(json.loads, lines)}
 
@@ -39,9 +39,9 @@ def all_recordings(folder: Path) -> dict[str, Recording]:
 def keep(recording: Recording, path: Path) -> None:
     """Add a recording to a file, in place of any line that was interrupted."""
     with path.open("a+b") as file:
-        file.seek(0)
-        if interrupted := file.read().rpartition(b"\n")[2]:
-            file.truncate(file.tell() - len(interrupted))
+        file.seek(max(file.tell() - 1, 0))
+        if file.read() not in (b"", b"\n"):
+            file.truncate(path.read_bytes().rfind(b"\n") + 1)
         file.write(json.dumps(recording, ensure_ascii=False).encode() + b"\n")
     read_recordings(path)[recording["request"]] = recording
 

@@ -4,6 +4,8 @@ import shutil
 import sys
 from pathlib import Path
 
+from filelock import FileLock
+
 from react_course.agent.errors import RunStopped
 from react_course.folders import cache_folder
 
@@ -11,6 +13,7 @@ MODEL_NAME = "SmolLM3-3B"
 READY_REPOSITORY, READY_FILE = "ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf"
 PUBLISHER, REVISION = "HuggingFaceTB/SmolLM3-3B", "fcdab600285a1a9288ed2b08a38e2499bb9cca79"
 PUBLISHED_FILES = (
+    "chat_template.jinja",
     "config.json",
     "tokenizer.json",
     "tokenizer_config.json",
@@ -35,14 +38,16 @@ def ensure_weights(quantisation: str = "") -> Path:
     if weights_path(quantisation).exists():
         return weights_path(quantisation)
 
-    from filelock import FileLock
-
     with FileLock(cache_folder() / f"{MODEL_NAME}.lock"):
         if not weights_path(quantisation).exists():
             download = cache_folder() / f"{MODEL_NAME}.download"
             try:
                 if quantisation or not fetch_ready_made(download):
                     fetch_and_convert(download, quantisation or QUANTISATIONS[0])
+            except ImportError as error:
+                raise RunStopped(
+                    f"The local model cannot be set up without the package {error.name}."
+                ) from None
             except Exception as error:
                 cause = getattr(error, "strerror", None) or type(error).__name__
                 raise RunStopped(
