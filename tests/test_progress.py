@@ -5,8 +5,11 @@ from pathlib import Path
 import pytest
 
 from react_course.practice import catalog
+from react_course.practice.checking import check
+from react_course.practice.definitions import checked_name, load, saved_cells
 from react_course.practice.progress_file import progress_path, remember, update
 from react_course.practice.progress_view import Standing, Tally, next_step, progress
+from react_course.publishing.stubs import stub_of
 
 
 def test_a_pass_is_never_undone():
@@ -84,3 +87,21 @@ def test_the_first_quiz_shows_in_the_table_and_the_next_step_is_lesson_01(capsys
     shown = capsys.readouterr().out
     assert "00 Start here: quizzes 1 of" in shown
     assert "Next: start [lesson 01" in shown
+
+
+def test_running_untouched_exercises_records_nothing():
+    for lesson, path in catalog.notebooks("solutions").items():
+        cells = [stub_of(cell) for cell in saved_cells(path)]
+        for exercise in catalog.exercises(lesson):
+            name = checked_name(cells, exercise.id)
+            check(exercise.id, load(cells, name)[name])
+    assert update({})[0]["exercises"] == {}
+
+
+def test_a_try_far_ahead_does_not_move_the_next_step_and_the_dots_have_a_key(capsys):
+    remember("exercises", "01.first_messages", True)
+    remember("exercises", "12.broken_retry", False)
+    progress()
+    shown = capsys.readouterr().out
+    assert "in [lesson 01" in shown and "lesson 12" not in shown
+    assert "●</span> passed" in shown and "◐</span> tried" in shown and "○</span> to do" in shown

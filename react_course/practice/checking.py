@@ -20,10 +20,9 @@ def check(id: str, answer: Any) -> None:
     result = judge(id, answer)
     tone, verdict = VERDICTS[result.status]
     fields = {"Input": result.input, "Expected": result.expected, "Actual": result.actual}
-    notes = [
-        result.advice,
-        remember("exercises", id, result.passed) if result.status != "not attempted" else "",
-    ]
+    # Code with a planted bug fails before anyone has touched it, so a failure there shows no attempt.
+    tried = result.status == "failed" and not find_exercise(id).find_the_bug
+    notes = [result.advice, remember("exercises", id, result.passed) if result.passed or tried else ""]
     title, advice = f"{verdict}: {id}", "\n\n".join(filter(None, notes))
     lines = [title, advice, *(f"{label}: {text}" for label, text in fields.items() if text)]
     display_html(card(tone, title, from_markdown(advice) + rows(fields)), "\n".join(filter(None, lines)))

@@ -12,6 +12,12 @@ FIRST_STEP = (
     "Nothing yet. Once you have tried a quiz or an exercise, this cell shows a table of every lesson.\n\n"
     "Next: start [lesson 01 The format](../notebooks/01_the_format.ipynb)."
 )
+MARKS = {"passed": ("good", "●"), "tried": ("bad", "◐"), "to do": ("plain", "○")}
+
+
+def dot(state: str, about: str) -> str:
+    tone, mark = MARKS[state]
+    return f'<span title="{about}: {state}" style="color:{COLOURS[tone]}">{mark}</span>'
 
 
 @dataclass
@@ -27,11 +33,7 @@ class Tally:
         return f"{len(self.ids) - len(self.left)} of {len(self.ids)}"
 
     def as_html(self) -> str:
-        marks = {"passed": ("good", "●"), "tried": ("bad", "◐"), "to do": ("plain", "○")}
-        dots = ""
-        for id in self.ids:
-            tone, mark = marks[state := self.states.get(id, "to do")]
-            dots += f'<span title="{id}: {state}" style="color:{COLOURS[tone]}">{mark}</span>'
+        dots = "".join(dot(self.states.get(id, "to do"), id) for id in self.ids)
         return f"{self} {dots}" if self.ids else ""
 
 
@@ -50,6 +52,10 @@ class Standing:
     def begun(self) -> bool:
         return any(id in tally.states for tally in (self.quizzes, self.exercises) for id in tally.ids)
 
+    @property
+    def has_a_pass(self) -> bool:
+        return any(tally.left != tally.ids for tally in (self.quizzes, self.exercises))
+
 
 def standings(saved: dict[str, Any]) -> list[Standing]:
     return [
@@ -63,8 +69,8 @@ def standings(saved: dict[str, Any]) -> list[Standing]:
 
 
 def next_step(lessons: list[Standing]) -> str:
-    """Go on from the furthest lesson that was begun, and come back for anything skipped at the end."""
-    furthest = max((i for i, lesson in enumerate(lessons) if lesson.begun), default=0)
+    """Go on from the furthest lesson with a pass, and come back for anything skipped at the end."""
+    furthest = max((i for i, lesson in enumerate(lessons) if lesson.has_a_pass), default=0)
     for lesson in lessons[furthest:] + lessons[:furthest]:
         link = f"[lesson {lesson.title}](../notebooks/{lesson.notebook.name})"
         if not lesson.begun:
@@ -96,6 +102,8 @@ def progress() -> None:
         table_row("td", lesson.title, lesson.quizzes.as_html(), lesson.exercises.as_html())
         for lesson in lessons
     )
+    legend = " &emsp;".join(f"{dot(state, 'key')} {state}" for state in MARKS)
     html = f'{from_markdown(advice)}<table style="margin:.4em 0;font-size:inherit">{table}</table>'
+    html += f"<div>{legend} &emsp;Point at a dot to see its name.</div>"
     lines = [f"{lesson.title}: quizzes {lesson.quizzes}, exercises {lesson.exercises}" for lesson in lessons]
     display_html(card("ask", "Your progress", html), "\n".join([advice, *lines]))

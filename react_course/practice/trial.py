@@ -4,15 +4,16 @@ import math
 import random
 import re
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import is_dataclass
 from itertools import islice
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from react_course.agent.errors import ExplainedError
 
 MAX_SHOWN = 1_500  # characters of any one value
 SLIPS = (AttributeError, TypeError, LookupError, ValueError, ArithmeticError)
+Case = TypeVar("Case")
 Suspect = tuple[Any, str]  # whether a mistake was made (or a function that says so), and the advice for it
 
 
@@ -104,6 +105,12 @@ class Trial:
 
     def number(self, low: int = 2, high: int = 99) -> int:
         return self.random.randint(low, high)
+
+    def shuffled(self, cases: Iterable[Case]) -> list[Case]:
+        """Cases in an order that depends on the seed, so that nobody can learn their results by heart."""
+        mixed = list(cases)
+        self.random.shuffle(mixed)
+        return mixed
 
     def given(self, description: str) -> None:
         """Describe the next call's input in words, where its arguments would tell a learner little."""

@@ -149,7 +149,8 @@ def be_the_model(t: Trial, answer: Answer) -> None:
             t.fail("never_finishes", "The last message is an observation, so answer.", expected=wanted)
         advice = "Answer with what the observation says, even when it looks wrong."
         t.require(count in step.answer, "ignored_the_tool", advice, expected=wanted)
-        t.require("Observation" not in step.answer, "kept_the_label", "Leave the label out.", expected=wanted)
+        bare = "Observation" not in step.answer and not step.answer.startswith(":")
+        t.require(bare, "kept_the_label", "Leave the label out, and its colon.", expected=wanted)
 
 
 @exercise(
@@ -163,7 +164,10 @@ def be_the_model(t: Trial, answer: Answer) -> None:
     ],
 )
 def to_messages(t: Trial, answer: Answer) -> None:
-    for steps, more in [(1, ""), (0, ""), (3, ""), (2, "\nand a second line")]:
+    unlabelled = (
+        "\nQuestions remain.\nObservations vary.\nThoughts differ.\nActions count.\nFinal Answers wait."
+    )
+    for steps, more in [(1, ""), (0, ""), (t.number(2, 4), ""), (2, "\nand a second line"), (1, unlabelled)]:
         wanted = [{"role": "user", "content": f"Question: What is {t.word()}?"}]
         for word in t.words(steps):
             wanted += exchange(f"Thought: Look.\nAction: lookup\nAction Input: {word}", t.word() + more)
@@ -172,6 +176,7 @@ def to_messages(t: Trial, answer: Answer) -> None:
         t.expect(
             got,
             wanted,
+            no_colon=(got and more == unlabelled, "Without its colon, a word is not a label."),
             stray_line=(got and more, "A line with no label belongs to the message above, whoever wrote it."),
             too_many=(len(got or []) > len(wanted), "Lines in a row by one writer make a single message."),
             lost_a_line_break=(

@@ -26,12 +26,13 @@ def refuses(t: Trial, answer: Answer, text: str, mistake: str, advice: str) -> N
         "`(.*)` takes the rest of a line, and `\\n` is the break between the lines. Groups count from 1.",
         'The pattern is `r"Action:(.*)\\n____:(.*)"`. Then use `match[1].strip()` and its partner.',
     ],
+    warm_up=True,
     finished=[parse],
 )
 def action(t: Trial, answer: Answer) -> None:
     for given in ["poha", f"{t.word()} {t.word()}", f"({t.number()} + 1) * 2", "12:30"]:
         tool = f"get_{t.word()}"
-        got = t.call(answer, f"Thought: Go.\nAction: {tool}\nAction Input: {given} \nObservation: 5")
+        got = t.call(answer, f"Thought: Go.\nAction: {tool} \nAction Input: {given} \nObservation: 5")
         name, value = getattr(got, "tool", ""), getattr(got, "input", "")
         t.expect(
             got,
@@ -69,7 +70,7 @@ def one_pair(t: Trial, answer: Answer) -> None:
         )
         two = f"{mark}{a}{mark} or {mark}{b}{mark}"
         reads(t, answer, two, two, "two_quotations", "These are two quotations. Count the marks.")
-        for text in [f"{mark}{a}{mark} {b}", f"{a} 12{mark}", mark, a, ""]:
+        for text in [f"{mark}{a}{mark} {b}", f"{a} {mark}{b}{mark}", f"{a} 12{mark}", mark, a, ""]:
             reads(t, answer, text, text, "not_wrapped", "No pair wraps this whole text, so leave it alone.")
     reads(t, answer, '"the Joneses\'"', "the Joneses'", "stripped", "Remove one pair, and nothing more.")
 
@@ -82,6 +83,7 @@ def one_pair(t: Trial, answer: Answer) -> None:
         "Call `json.JSONDecoder().raw_decode(text)` inside `try`. Return its value only if it is a `____`.",
     ],
     finished=[parse, read_input],
+    warm_up=True,
 )
 def json_input(t: Trial, answer: Answer) -> None:
     for value in [{"city": t.word()}, {"at": {"hour": t.number()}, "exact": True}, {"sign": "}"}]:
@@ -119,6 +121,8 @@ def first_wins(t: Trial, answer: Answer) -> None:
         reads(
             t, answer, mention, wanted, "mention", "The thought only mentions a label. A label starts a line."
         )
+        chatter = f"Thought: Which Action: comes next?\nActions take time.\nFinal Answers can wait.\n{step}"
+        reads(t, answer, chatter, wanted, "mention", "A label starts its line, and ends in a colon.")
     refuses(t, answer, "Thought: Hmm.", "no_decision", "A thought alone decides nothing.")
 
 
@@ -132,6 +136,7 @@ def first_wins(t: Trial, answer: Answer) -> None:
         "with `____.isidentifier()`, and try `json.loads` on an input that starts with `{`.",
     ],
     finished=[parse, first_step],
+    warm_up=True,
 )
 def parser(t: Trial, answer: Answer) -> None:
     for tool in [f"get_{word}" for word in t.words(3)]:
@@ -168,18 +173,21 @@ def parser(t: Trial, answer: Answer) -> None:
             ),
             (call, Action(idea, tool, ""), "no_input", 'Rule 3: with no `Action Input`, the input is `""`.'),
             (f"{call}\nObservation: 1", Action(idea, tool, ""), "no_input", "Rule 3: that is not an input."),
+            (f"Observation: fog\nFinal Answer: {said}", FinalAnswer("", said), "stray_label", "See rule 2."),
         ]
         inputs: list[tuple[str, Any, str, str]] = [
             (json.dumps(spot), spot, "json_object", "Rule 3: a JSON object becomes a dictionary."),
             (json.dumps(spot, indent=2), spot, "lines", "Rule 1: an input may run over several lines."),
             (broken, broken, "broken_json", "Rule 3: this is not valid JSON, so it stays a string."),
-            ("42", "42", "number", "Rule 3: only an object is converted. A number stays a string."),
         ]
+        for text in [str(t.number()), "2.5", "true", "null", f"[{t.number()}, 2]", json.dumps([spot])]:
+            inputs.append((text, text, "not_an_object", "Rule 3: only an object, in braces, is converted."))
         for text, value, mistake, advice in inputs:
             cases.append((f"{call}\nAction Input: {text}", Action(idea, tool, value), mistake, advice))
         for case in cases:
             reads(t, answer, *case)
-    for text in ["", "Thought: Hmm."]:
+    rambling = "\n".join(f"Thought: I wonder whether {word} is the place to look." for word in t.words(6))
+    for text in ["", "Thought: Hmm.", "Action Input: fog", rambling]:
         refuses(t, answer, text, "no_decision", "Rule 4: there is no decision here.")
     refuses(t, answer, "Final Answer:  \n", "empty_answer", "Rule 4: an empty answer is an error.")
     for name in ["search or lookup", ""]:
@@ -220,6 +228,7 @@ def brackets(t: Trial, answer: Answer) -> None:
         ]:
             reads(t, answer, *case)
     refuses(t, answer, "Action: search[sea ot", "cut_off", "With no `]`, the input may not be whole.")
+    refuses(t, answer, f"Action: [{t.word()}]", "no_name", "This line names no tool.")
 
 
 choice(

@@ -107,7 +107,13 @@ def add_a_tool(t: Trial, answer: Answer) -> None:
     hinted = tool.parameters == {"km": {"type": "number"}, "km_per_hour": {"type": "number"}}
     advice = "Hint both `km` and `km_per_hour` as `float`, so that the runner hands you numbers."
     t.require(hinted, "no_hints", advice, expected="two floats", actual=str(inspect.signature(answer)))
-    for km, speed in [(30, 60), (10, 7), (2.5, 5), *((t.number(), 3 * t.number() + 0.1) for _ in range(4))]:
+    for km, speed in [
+        (30, 60),
+        (10, 7),
+        (2.5, 5),
+        (2, 0.5),
+        *((t.number(), 3 * t.number() + 0.1) for _ in range(4)),
+    ]:
         given = {"km": km, "km_per_hour": str(speed)}
         t.given(f"Action Input: {json.dumps(given)}")
         got = t.call(run_tool, name, given, registry)
@@ -156,6 +162,11 @@ def area(width: float, height: float) -> float:
     return width * height
 
 
+def clock(zone: str = "UTC", hours: int = 24) -> str:
+    """Require nothing."""
+    return f"{hours}-hour time in {zone}"
+
+
 def ping() -> str:
     """Take no input."""
     return "pong"
@@ -174,12 +185,13 @@ def ping() -> str:
 )
 def tool_runner(t: Trial, answer: Answer) -> None:
     def run(name: str, given: Any) -> Any:
-        t.given(f"name={name!r}, given={given!r}; tools: forecast(city, days=1), area(width, height), ping()")
+        tools = 'forecast(city, days=1), area(width, height), clock(zone="UTC", hours=24), ping()'
+        t.given(f"name={name!r}, given={given!r}; tools: {tools}")
         return t.attempt(answer, name, given, registry)
 
     for extra in t.words(3):
         city, width, height = t.word(), t.number(), t.number(2, 9)
-        registry = make_registry([forecast, area, ping, named_tool(extra, city)])
+        registry = make_registry([forecast, area, clock, ping, named_tool(extra, city)])
         t.expect(run("forecast", {"days": height, "city": city}), forecast(city, height))
         got = run("area", {"width": width, "height": height})
         t.expect(got, str(width * height), not_text=(got == width * height, "Step 4: return a string."))
@@ -196,6 +208,8 @@ def tool_runner(t: Trial, answer: Answer) -> None:
         objects(t, run(f"no_{extra}", city), "unknown_tool", "Step 1: there is no such tool.", registry)
         sides = ["width", "height"]
         objects(t, run("area", "3 by 4"), "string_for_two", "Step 2: this tool needs two inputs.", sides)
+        advice = "Step 2: no parameter is required, so nothing says which one the string is for."
+        objects(t, run("clock", city), "string_for_none", advice, ["zone", "hours"])
         objects(t, run("area", {"width": 3}), "missing_key", "Step 3: `height` is missing.", ["height"])
         got = run("area", {"width": 3, "height": 4, extra: 5})
         objects(t, got, "unknown_key", "Step 3: one key is not a parameter.", sides)

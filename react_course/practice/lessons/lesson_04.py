@@ -130,9 +130,14 @@ def repeat(t: Trial, answer: Answer) -> None:
         t.require(same, "action_changes", "Ask for the same sum every time.", expected="one action, repeated")
 
 
-def price_agent(wording: str | None, prices: dict[str, int]) -> Callable[[], str | None]:
+def price_agent(wording: str | None, prices: dict[str, int], seen: list[int]) -> Callable[[], str | None]:
     """An agent whose answer is this wording, with the price at the time of asking in place of any {}."""
-    return lambda: wording and wording.format(prices["poha"])
+
+    def ask() -> str | None:
+        seen.append(prices["poha"])
+        return wording and wording.format(prices["poha"])
+
+    return ask
 
 
 @exercise(
@@ -146,14 +151,24 @@ def price_agent(wording: str | None, prices: dict[str, int]) -> Callable[[], str
 def grounded(t: Trial, answer: Answer) -> None:
     for _ in range(2):
         old, new = t.number(), t.number(100, 999)
-        for wording, who, mistake, advice in [
-            ("It is {} rupees.", "reads its tool", "world_unchanged", "Change the price before you ask."),
+        missed = "The agent did say the new price. Look for `str(new_price)` inside its answer."
+        cases = [
+            ("It is {} rupees.", "reads its tool", "missed_the_price", missed),
             (f"It is {old} rupees.", "answers from memory", "trusts_any_answer", "Look for the new price."),
+            (f"It is {new + 1} rupees.", "guesses", "trusts_any_answer", "Look for the new price itself."),
             (None, "does not finish", "no_answer", "The answer is `None`, so return `False`."),
-        ]:
-            prices = {"poha": old, "sev": 240}
+        ]
+        for wording, who, mistake, advice in t.shuffled(cases):
+            prices, seen = {"poha": old, "sev": 240}, list[int]()
             t.given(f"prices={prices}, new_price={new}, and an agent that {who}")
-            got = t.attempt(answer, price_agent(wording, prices), prices, new)
+            got = t.attempt(answer, price_agent(wording, prices, seen), prices, new)
+            if not isinstance(got, BaseException):
+                t.require(seen, "never_asked", "Call `ask()`, with its brackets.", expected="one call")
+                change = (
+                    "When `ask()` runs, `prices` must hold the new price. Change it first, and back after."
+                )
+                price = {"expected": f"a price of {new}", "actual": f"a price of {seen[-1]}"}
+                t.require(new in seen, "world_unchanged", change, **price)
             fits = isinstance(got, bool) or wording is None
             t.expect(got, who == "reads its tool", **{mistake: (fits, advice)})
             advice = "A test should leave the shop as it found it. Put the old price back."
@@ -169,6 +184,7 @@ def grounded(t: Trial, answer: Answer) -> None:
     ],
     finished=[run_agent],
     find_the_bug=True,
+    warm_up=True,
 )
 def haunted(t: Trial, answer: Answer) -> None:
     for after_a_stop in (False, False, True):
@@ -260,6 +276,7 @@ def keeps_to_the_limit(t: Trial, loop: Answer) -> None:
         "    observation = ____  # the logic of exercise 1\n    messages += ____\n```",
     ],
     finished=[run_agent, finished_loop],
+    warm_up=True,
 )
 def loop(t: Trial, answer: Answer) -> None:
     for test in (

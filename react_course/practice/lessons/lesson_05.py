@@ -43,6 +43,7 @@ def wrapped(t: Trial, wrapper: Answer, *arguments: Any) -> Answer:
         "`in` would find the word anywhere in the line. Strings have a method that tests only their start.",
         'The test is `line.____("Observation:")`. Every line before that one is kept as it is.',
     ],
+    warm_up=True,
     finished=[cut_at_observation],
 )
 def cut(t: Trial, answer: Answer) -> None:
@@ -70,8 +71,8 @@ def cut(t: Trial, answer: Answer) -> None:
     ],
 )
 def keep_ends(t: Trial, answer: Answer) -> None:
-    for words, keep in [(3, 2), (5, t.number(3, 9)), (2, 6), (2, 8), (0, 1), (2, 5)]:
-        text = "".join(t.words(words))
+    for length, keep in [(18, 2), (t.number(20, 30), t.number(3, 9)), (12, 6), (13, 6), (12, 8), (0, 1)]:
+        text = "".join(t.words(5))[:length]
         got, dropped = t.call(answer, text, keep), len(text) - 2 * keep
         if dropped <= 0:
             t.expect(got, text, cut_short_text=(got is not None, "Nothing needs dropping from this text."))
@@ -231,6 +232,7 @@ def fuse(t: Trial, answer: Answer) -> None:
     for limit in (3, 1, t.number(4, 6)):
         errors = [f"Error: no {word}" for word in t.words(limit)]
         harmless = [*errors[1:], f"The log says Error: {t.word()}", *errors[1:]]
+        harmless += ["Errors found: 0", *errors[1:]]
         act = wrapped(t, answer, Outcomes(*harmless, errors[0]), limit)
         for place, observation in enumerate(harmless, start=1):
             t.given(f"limit={limit}, and these observations: {harmless[:place]}")

@@ -97,6 +97,7 @@ def name_rule(t: Trial, answer: Answer) -> None:
     ],
     finished=[numbers_in, objection],
     find_the_bug=True,
+    warm_up=True,
 )
 def invented(t: Trial, answer: Answer) -> None:
     for _ in range(3):
@@ -111,6 +112,9 @@ def invented(t: Trial, answer: Answer) -> None:
         t.expect(
             got, [], punctuation=(bool(got), "A number may have a sign such as % or a full stop after it.")
         )
+        whole, other = t.number(10, 49), t.number(50, 99)
+        got = t.call(answer, f"Mid-day brings {other}, then {whole}.", f"We saw {whole} today.")
+        t.expect(got, [str(other)], whole_numbers=(True, "A number need not have a decimal point."))
 
 
 @exercise(

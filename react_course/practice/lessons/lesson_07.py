@@ -109,7 +109,7 @@ def add_tool(t: Trial, answer: Answer) -> None:
 def refusal(t: Trial, answer: Answer) -> None:
     for status in (429, 400, 503):
         place, reason = {"name": t.word().title()}, f"Limit {t.word()} was exceeded."
-        t.expect(t.call(answer, 200, {"results": [place]}), place)
+        t.expect(t.call(answer, 200, {"results": [place, {"name": t.word().title()}]}), place)
         got, wanted = (
             t.attempt(answer, status, {"error": True, "reason": reason}),
             f"a ToolError: ... {reason}",
@@ -166,6 +166,7 @@ def driest_start(chances: list[int | None], hours: int) -> int | None:
         "`for start in range(len(chances) - hours + ____)`. Replace the best so far only when the new score "
         "is strictly lower, so that the earlier walk wins a tie.",
     ],
+    finished=[driest_start],
 )
 def best_walk(t: Trial, answer: Answer) -> None:
     cases: list[tuple[list[int | None], int, str, str]] = [

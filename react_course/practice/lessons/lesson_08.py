@@ -1,5 +1,7 @@
 """Checks, hints and quiz items for lesson 08, evaluation."""
 
+from itertools import pairwise
+
 from react_course.evaluation.questions import Question
 from react_course.evaluation.scoring import NotFound, Number, judge, written_numbers
 from react_course.practice.authoring import Answer, Trial, blank, choice, exercise, matching, ordering
@@ -38,18 +40,53 @@ def rate(t: Trial, answer: Answer) -> None:
 )
 def scorer(t: Trial, answer: Answer) -> None:
     for _ in range(3):
-        value = t.number(11, 40) + 0.5
-        t.expect(t.call(answer, f"It is {value} degrees.", value), "right")
-        got = t.call(answer, None, value)
-        t.expect(got, "declined", none_is_wrong=(got == "wrong", "No answer misleads nobody."))
-        got = t.call(answer, f"It is -{value} degrees.", value)
-        t.expect(got, "wrong", lost_sign=(got == "right", "The minus sign is part of the number."))
-        got = t.call(answer, f"It is 1{value} degrees.", value)
-        t.expect(got, "wrong", piece_of_a_number=(got == "right", "Compare numbers, not pieces of text."))
-        got = t.call(answer, f"It is {value}.", value + 0.02)
-        t.expect(got, "right", too_exact=(got == "wrong", "Allow a difference of up to 0.05."))
-        got = t.call(answer, f"The mean of 3 cities is {value}, from 9 readings.", value)
-        t.expect(got, "right", one_number_only=(got == "wrong", "Look at every number in the answer."))
+        value, whole = t.number(11, 40) + 0.5, t.number(2, 9)
+        said = f"It is {value} degrees."
+        t.expect(t.call(answer, said, value), "right")
+        advice = "This number is far too small. A difference can be negative, so take its `abs`."
+        got = t.call(answer, f"It is {whole}.5 degrees.", value + 900)
+        t.expect(got, "wrong", no_abs=(got == "right", advice))
+        cases = [
+            (None, value, "declined", "none_is_wrong", "No answer misleads nobody."),
+            (
+                "I do not know.",
+                value,
+                "wrong",
+                "no_number",
+                "Only `None` is declined. This has no right number.",
+            ),
+            (
+                f"It is -{value} degrees.",
+                value,
+                "wrong",
+                "lost_sign",
+                "The minus sign is part of the number.",
+            ),
+            (f"It is 1{value} degrees.", value, "wrong", "piece_of_a_number", "Compare numbers, not text."),
+            (f"It is {whole} degrees.", whole, "right", "whole_number", "A number need not have a point."),
+            (
+                f"3 cities average {value}, from 9 readings.",
+                value,
+                "right",
+                "one_number_only",
+                "Try them all.",
+            ),
+        ]
+        for sign in (1, -1):
+            cases.append(
+                (said, value + sign * 0.04, "right", "too_exact", "Allow a difference of up to 0.05.")
+            )
+            cases.append((said, value + sign * 0.06, "wrong", "too_loose", "Allow 0.05 either way, no more."))
+        for text, true_value, wanted, mistake, advice in t.shuffled(cases):
+            got = t.call(answer, text, true_value)
+            t.expect(got, wanted, **{mistake: (got in ("right", "wrong", "declined"), advice)})
+
+
+def ends_of(items: list[str]) -> list[set[str]]:
+    """The first and the last half, rounded either way."""
+    return [
+        {*part} for cut in (len(items) // 2, (len(items) + 1) // 2) for part in (items[:cut], items[cut:])
+    ]
 
 
 @exercise(
@@ -74,8 +111,10 @@ def split(t: Trial, answer: Answer) -> None:
         t.require(not both, "leak", advice, expected="no question in both halves", actual=f"in both: {both}")
         whole = sorted([*dev, *test]) == sorted(questions) and abs(len(dev) - len(test)) <= 1
         t.require(whole, "not_halves", "Deal out every question, half to each.", expected="two halves")
-        advice = "Questions are often listed kind by kind, so shuffle them first."
-        t.require([*dev, *test] != questions, "not_shuffled", advice, expected="a shuffled order")
+        advice = "Questions are often listed kind by kind, or in a pattern, so shuffle them first."
+        places = sorted(map(questions.index, dev))
+        patterned = len({b - a for a, b in pairwise(places)}) == 1 or {*dev} in ends_of(sorted(questions))
+        t.require(not patterned, "not_shuffled", advice, expected="a half that is picked at random")
         t.given("the same questions again")
         again, _ = t.call(answer, list(questions))
         advice = "If the halves change, today's test question is yesterday's practice. Seed the dice."
@@ -101,6 +140,11 @@ def step_limit(t: Trial, answer: Answer) -> None:
             one_too_many=(got == wanted + 1, "A run that takes exactly `limit` steps does fit."),
             keeps_all=(got == steps[-1], "That keeps every run. Only `share` of them need to fit."),
         )
+    few, many = t.number(2, 5), t.number(6, 9)
+    for steps, wanted in [([few] * 6 + [many, 20], few), ([1, few] + [many] * 6, many), ([1, 1, 1, many], 1)]:
+        advice = "Many runs take the same number of steps, and each of them counts."
+        got = t.call(answer, t.shuffled(steps), 0.5)
+        t.expect(got, wanted, repeats_dropped=(got in steps, advice))
 
 
 @exercise(
@@ -118,6 +162,9 @@ def own_questions(t: Trial, answer: Answer) -> None:
         later, questions = t.call(answer, dearer), t.call(answer, dict(prices))
         fits = isinstance(questions, list) and all(isinstance(q, Question) for q in questions)
         t.require(fits, "not_questions", "Return a list of `Question`s.", expected="a list of Questions")
+        advice = "A question's second part is a rule, such as `Number(180)`, and not the bare value."
+        rules = all(hasattr(q.expected, "met_by") for q in questions)
+        t.require(rules, "not_a_rule", advice, expected="Number(...) or NotFound()")
         enough = len({q.text for q in questions}) >= 5
         t.require(enough, "too_few", "Write five or more different questions.", expected="5 or more")
         traps = [q for q in questions if isinstance(q.expected, NotFound)]

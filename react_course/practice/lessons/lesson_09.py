@@ -129,6 +129,14 @@ def broken_agent(t: Trial, answer: Answer) -> None:
         def model(messages: list[Message], calls: Any = calls, heard: Any = heard, **options: Any) -> Reply:
             if len(messages) == 1:
                 return Reply("", tool_calls=calls)
+            offered = [schema["function"]["name"] for schema in options.get("tools") or []]
+            advice = "Send the tools' schemas with every request."
+            t.require(offered == ["count"], "no_tools", advice, expected="['count']", actual=str(offered))
+            advice = "A provider refuses results whose calls it cannot see. Keep the model's own message."
+            kept = messages[1].get("tool_calls") == calls
+            t.require(
+                kept, "calls_lost", advice, expected="the calls, then their results", actual=str(messages)
+            )
             heard |= {m["tool_call_id"]: m["content"] for m in messages if m["role"] == "tool"}
             return Reply(", ".join(heard.values()))
 

@@ -147,7 +147,7 @@ def approver(t: Trial, answer: Answer) -> None:
             ),
             ({"place": " "}, False, "blank_approved", "Blank text is found in any question. Refuse it."),
         ]
-        for arguments, wanted, mistake, advice in cases:
+        for arguments, wanted, mistake, advice in t.shuffled(cases):
             t.expect(t.call(answer, question, arguments), wanted, **{mistake: (True, advice)})
 
 

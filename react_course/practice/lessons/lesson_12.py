@@ -58,6 +58,7 @@ def last_turns(t: Trial, answer: Answer) -> None:
             turn.append({"role": "assistant", "content": f"Action: search\nAction Input: {t.word()}"})
             turn.append({"role": "user", "content": f"Observation: Question: {t.word()}"})
         turns.append([*turn, {"role": "assistant", "content": f"Final Answer: {t.word()}"}])
+    turns[-1].insert(1, {"role": "assistant", "content": "Question: Let me say that again."})
     for size, keep in ((4, 1), (4, 2), (3, 1), (2, 5), (2, 0), (0, 2)):
         history = sum(turns[:size], [])
         got = t.call(answer, list(history), keep)
@@ -65,6 +66,12 @@ def last_turns(t: Trial, answer: Answer) -> None:
             got,
             sum(turns[max(0, size - keep) : size], []),
             zero_keeps_all=(keep == 0 and got == history, "`[-0:]` is the whole list. Treat 0 by itself."),
+            model_asked=(
+                lambda got=got: (
+                    got and got[0]["role"] == "assistant" and got[0]["content"][:9] == "Question:"
+                ),
+                "The model wrote this line. Only a user's message starts a turn.",
+            ),
             cut_inside_turn=(
                 lambda got=got: got and not got[0]["content"].startswith("Question:"),
                 "This starts in the middle of a turn. Observations are user messages too.",
