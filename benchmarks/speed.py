@@ -19,10 +19,12 @@ from contextlib import redirect_stdout, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import helpers
-from react_course.folders import COURSE, cache_folder
+from react_course.folders import COURSE
+from react_course.models.weights import weights_path
 from react_course.practice.catalog import notebooks
 from react_course.testing import closed_url, isolated
 
@@ -140,7 +142,7 @@ def sizes() -> Iterator[Row]:
         python("-m", "react_course", "ask", f"What is {sum_of(terms)}?", "--model", "practice")
 
     def evaluate(questions: int) -> None:
-        helpers.evaluate("agent", helpers.question_set("test")[:questions], helpers.get_model("recorded"))
+        helpers.evaluate("agent", helpers.question_set()[:questions], helpers.get_model("practice"))
 
     runs = {steps: our_run(steps) for steps in (5, 50)}
     agent = partial(helpers.ask_weather, model="practice")
@@ -153,7 +155,7 @@ def sizes() -> Iterator[Row]:
             "Forecasts from the stand-in": (2, forecasts),
             "`show`, steps": (5, lambda n: helpers.show(runs[n])),
             "Save and load a run, steps": (5, lambda n: save_and_load(runs[n])),
-            "`evaluate` from recordings, questions": (4, evaluate),
+            "`evaluate` on the practice model, questions": (4, evaluate),
             "`react-course ask`, terms": (4, ask),
             "`POST /query`, terms": (
                 4,
@@ -179,18 +181,21 @@ for city in ("Lima", "Rome", "Pune"):
 """
 
 
-def model(cache: str) -> Iterator[Row]:
-    os.environ["REACT_CACHE"] = cache
-    python("-m", "react_course", "ask", "How windy is it in Oslo?")  # the first question ever fills the cache
-    first, *warm = map(float, python("-c", FIRST_THEN_WARM).split())
-    yield "First question in a new process, against a warm one", first, statistics.mean(warm)
+def model(weights: Path) -> Iterator[Row]:
+    """A cache that holds nothing but the model is what a user has just after the download."""
+    with TemporaryDirectory() as cache:
+        os.environ["REACT_CACHE"] = cache
+        Path(cache, weights.name).symlink_to(weights)
+        for when in ("after the download", "in a new process"):
+            first, *warm = map(float, python("-c", FIRST_THEN_WARM).split())
+            yield f"First question {when}, against a warm one", first, statistics.mean(warm)
 
 
 def main() -> None:
     parts: dict[str, Callable[[], Iterator[Row]]] = {
         p.__name__: p for p in (imports, loop, sizes, lessons, start)
     }
-    parts["model"] = partial(model, str(cache_folder()))
+    parts["model"] = partial(model, weights_path())
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     chosen = parser.parse_args().parts or list(parts)

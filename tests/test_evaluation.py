@@ -1,14 +1,18 @@
 """The scoring rules, the split, and `react-course eval`."""
 
+import json
 from collections import Counter
 
 import pytest
 
+from react_course.aids import EXAMPLES
 from react_course.cli import main
+from react_course.evaluation import ledger
+from react_course.evaluation.methods import TOOLSETS
 from react_course.evaluation.questions import question_set
 from react_course.evaluation.running import wilson
 from react_course.evaluation.scoring import Choice, NotFound, Number, Words, YesNo, judge
-from react_course.folders import PACKAGE
+from react_course.models import get_model
 
 WARMER = Choice("Dubai", "Dublin", higher=True)
 
@@ -29,6 +33,17 @@ WARMER = Choice("Dubai", "Dublin", higher=True)
         (Number(15), "It peaks at 15:00.", "wrong"),
         (Number(15), "I couldn’t find it.", "declined"),
         (Number(15), "I cannot be sure, but 19.", "wrong"),
+        (Number(12.4, unit="°C"), "12.4 °F", "wrong"),
+        (Number(12.4, unit="°C"), "12.4 degrees Fahrenheit", "wrong"),
+        (Number(12.4, unit="°C"), "12.4°C, or 12.4°F", "wrong"),
+        (Number(12.4, unit="°C"), "The wind is 12.4 km/h.", "wrong"),
+        (Number(12.4, unit="°C"), "From 12.4 to 15 °F", "wrong"),
+        (Number(12.4, unit="°C"), "12.4 °C (54.3 °F)", "right"),
+        (Number(12.4, unit="°C"), "12.4 degrees, cloudy", "right"),
+        (Number(-3, unit="°C"), "3 °F below zero", "wrong"),
+        (Number(20, unit="km/h"), "20 mph", "wrong"),
+        (Number(20, unit="km/h"), "20 kilometres per hour", "right"),
+        (Number(365, unit="km"), "365 litres", "wrong"),
         (Number(15), None, "declined"),
         (YesNo(True), "Yes, take one. (sample data, not real weather)", "right"),
         (YesNo(True), "Rain is likely (80% chance).", "right"),
@@ -85,19 +100,14 @@ def test_the_halves_are_apart_and_alike():
     assert not {q.text for q in dev} & {q.text for q in test}
     assert Counter(q.kind for q in question_set("dev")) == Counter(q.kind for q in question_set("test"))
     assert {q.tools for q in dev} & {q.tools for q in test} == {"weather"}
-    assert (len(question_set("test")), len(question_set("test", "other"))) == (84, 30)
+    assert (len(question_set("test")), len(question_set("test", "other"))) == (84, 40)
+    assert sum(1 <= q.calls <= 3 for q in test) >= 24
 
 
 def test_no_example_holds_a_question_or_an_unseen_tool():
-    from react_course.evaluation.methods import TOOLSETS
-    from react_course.weather.samples import CITIES
-
-    examples = "".join(
-        p.read_text("utf-8") for p in PACKAGE.rglob("*.txt") if "course" not in p.relative_to(PACKAGE).parts
-    )
     names = {tool.__name__ for tools in TOOLSETS.values() for tool in tools} - {"calculate"}
-    assert "Question:" in examples
-    assert not [name for name in [*names, *(city.name for city in CITIES)] if name in examples]
+    assert "Question:" in EXAMPLES
+    assert not [text for text in [*names, *(q.text for q in question_set("test", "all"))] if text in EXAMPLES]
 
 
 def test_wilson():
@@ -115,6 +125,39 @@ def test_eval_resumes_after_an_interrupted_write(tmp_path, capsys):
     resumed = capsys.readouterr().out
     assert resumed.startswith("2 results come from") and resumed.endswith(whole)
     assert len(out.read_bytes().splitlines()) == 3
+
+
+def test_eval_never_resumes_from_another_agent(tmp_path, capsys, monkeypatch):
+    prompt = tmp_path / "aids" / "examples.txt"
+    prompt.parent.mkdir()
+    prompt.write_text("one")
+    monkeypatch.setattr(ledger, "PACKAGE", tmp_path)
+
+    def resumes(*options):
+        command = ["eval", "--model", "practice", "--half", "dev", "--first", "1", *options]
+        assert main([*command, "--out", str(tmp_path / "out.jsonl")]) == 0
+        return "results come from" in capsys.readouterr().out
+
+    assert [resumes(), resumes(), resumes("--method", "no aids")] == [False, True, False]
+    prompt.write_text("two")
+    assert [resumes(), resumes()] == [False, True]
+
+
+def test_the_models_settings_and_file_are_part_of_the_agent(tmp_path):
+    weights = tmp_path / "model.gguf"
+    weights.write_text("one")
+    names = [ledger.fingerprint(get_model(f"local:{weights}", temperature=t)) for t in (0, 0, 1)]
+    weights.write_text("another")
+    names.append(ledger.fingerprint(get_model(f"local:{weights}")))
+    assert names[0] == names[1] and len(set(names)) == 3
+
+
+def test_eval_keeps_whole_traces_beside_results_of_the_first_release(tmp_path):
+    out = tmp_path / "eval.jsonl"
+    out.write_text(old := '{"who": "practice, agent", "result": {"question": "cairo temp"}}\n')
+    assert main(["eval", "--model", "practice", "--half", "dev", "--first", "1", "--out", str(out)]) == 0
+    kept, new = out.read_text().splitlines(keepends=True)
+    assert kept == old and json.loads(new)["run"]["steps"][0]["calls"][0]["messages"]
 
 
 def test_eval_leaves_another_file_alone(tmp_path):

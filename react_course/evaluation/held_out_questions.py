@@ -1,61 +1,56 @@
-"""The held-out half: questions that the agent is measured on and never tuned on."""
+"""The held-out half of the weather questions, which the agent is measured on and never tuned on."""
 
-from react_course.evaluation.held_out_tools import (
-    BED_LITRES,
-    BOOKINGS,
-    CARS,
-    DAILY_RATES,
-    PLANTS,
-    RESERVATIONS,
-    ROOMS,
-)
-from react_course.evaluation.scoring import Expected, NotFound, Number, Words
+from react_course.evaluation.scoring import Expected, NotFound, Number
 from react_course.evaluation.world import by_temp, chance, hours, pick, rains, temp, wind
 
 
 def weather_questions() -> dict[str, dict[str, Expected]]:
     return {
         "temperature": {
-            "Please check the temperature in Istanbul for me.": Number(temp("Istanbul")),
-            "mexico city current temperature": Number(temp("Mexico City")),
-            "hows the temperature in manila": Number(temp("Manila")),
-            "About to go for a run in San Francisco, what's the temp outside?": Number(temp("San Francisco")),
-            "Hi! How warm is Cape Town this morning, right now?": Number(temp("Cape Town")),
-            "How hot is Lagos, Nigeria just now?": Number(temp("Lagos")),
+            "Please check the temperature in Istanbul for me.": Number(temp("Istanbul"), unit="°C"),
+            "mexico city current temperature": Number(temp("Mexico City"), unit="°C"),
+            "hows the temperature in manila": Number(temp("Manila"), unit="°C"),
+            "About to go for a run in San Francisco, what's the temp outside?": Number(
+                temp("San Francisco"), unit="°C"
+            ),
+            "Hi! How warm is Cape Town this morning, right now?": Number(temp("Cape Town"), unit="°C"),
+            "How hot is Lagos, Nigeria just now?": Number(temp("Lagos"), unit="°C"),
         },
         "wind": {
-            "whats the windspeed in buenos aires": Number(wind("Buenos Aires")),
-            "Can you look up the current wind speed for Oslo, Norway?": Number(wind("Oslo")),
-            "chicago wind right now": Number(wind("Chicago")),
-            "Wind speed for Nairobi please": Number(wind("Nairobi")),
-            "How breezy is Dubai at the moment, in km/h?": Number(wind("Dubai")),
-            "How hard is the wind blowing in Paris?": Number(wind("Paris")),
+            "whats the windspeed in buenos aires": Number(wind("Buenos Aires"), unit="km/h"),
+            "Can you look up the current wind speed for Oslo, Norway?": Number(wind("Oslo"), unit="km/h"),
+            "chicago wind right now": Number(wind("Chicago"), unit="km/h"),
+            "Wind speed for Nairobi please": Number(wind("Nairobi"), unit="km/h"),
+            "How breezy is Dubai at the moment, in km/h?": Number(wind("Dubai"), unit="km/h"),
+            "How hard is the wind blowing in Paris?": Number(wind("Paris"), unit="km/h"),
         },
         "rain today": {
             "Is Tokyo getting any rain today?": rains("Tokyo"),
             "bengaluru rain today yes or no": rains("Bengaluru"),
-            "How high is the chance that it rains in Dublin today?": Number(chance("Dublin")),
+            "How high is the chance that it rains in Dublin today?": Number(chance("Dublin"), unit="%"),
             "Should I expect showers in Sydney today?": rains("Sydney"),
-            "% chance of rain buenos aires today": Number(chance("Buenos Aires")),
-            "What's today's probability of rain for Amsterdam?": Number(chance("Amsterdam")),
+            "% chance of rain buenos aires today": Number(chance("Buenos Aires"), unit="%"),
+            "What's today's probability of rain for Amsterdam?": Number(chance("Amsterdam"), unit="%"),
         },
         "at an hour": {
             "will it be raining in bangkok at 8pm": rains("Bangkok", 20, 20),
             "Is rain expected in Madrid at 4pm?": rains("Madrid", 16, 16),
             "School pickup in Amsterdam is at 15:00. Will it rain then?": rains("Amsterdam", 15, 15),
-            "How warm will Nairobi be at 3 this afternoon?": Number(temp("Nairobi", 15)),
+            "How warm will Nairobi be at 3 this afternoon?": Number(temp("Nairobi", 15), unit="°C"),
             "Rain in Vancouver at 11 am today?": rains("Vancouver", 11, 11),
-            "temp in cairo at noon": Number(temp("Cairo", 12)),
+            "temp in cairo at noon": Number(temp("Cairo", 12), unit="°C"),
         },
         "tomorrow": {
             "Does tomorrow's forecast for Rome have rain in it?": rains("Rome", 24, 47),
             "any rain tmrw in jakarta?": rains("Jakarta", 24, 47),
             "I fly to Paris tomorrow. Will it be rainy there?": rains("Paris", 24, 47),
-            "What will the temperature be in Delhi tomorrow at 2pm?": Number(temp("Delhi", 24 + 14)),
-            "What will tomorrow's maximum temperature be in Accra?": Number(
-                max(hours("Accra", "temperature_2m")[24:])
+            "What will the temperature be in Delhi tomorrow at 2pm?": Number(
+                temp("Delhi", 24 + 14), unit="°C"
             ),
-            "auckland tomorrow chance of rain": Number(chance("Auckland", 24, 47)),
+            "What will tomorrow's maximum temperature be in Accra?": Number(
+                max(hours("Accra", "temperature_2m")[24:]), unit="°C"
+            ),
+            "auckland tomorrow chance of rain": Number(chance("Auckland", 24, 47), unit="%"),
         },
         "umbrella": {
             "Would you bring an umbrella if you were in Cairo today?": rains("Cairo"),
@@ -66,24 +61,28 @@ def weather_questions() -> dict[str, dict[str, Expected]]:
             "Should I pack an umbrella for London today?": rains("London"),
         },
         "arithmetic on a reading": {
-            "whats the wind speed in berlin minus 8": Number(wind("Berlin") - 8),
-            "tokyo temperature times 5": Number(temp("Tokyo") * 5),
-            "Get the wind speed in Mumbai and halve it, please.": Number(wind("Mumbai") / 2),
-            "What do you get if you add 12 to the temperature in Dublin?": Number(temp("Dublin") + 12),
-            "What's twice the temperature in Mexico City?": Number(temp("Mexico City") * 2),
-            "Divide the current temperature in Bengaluru by 4.": Number(temp("Bengaluru") / 4),
+            "whats the wind speed in berlin minus 8": Number(wind("Berlin") - 8, unit="km/h"),
+            "tokyo temperature times 5": Number(temp("Tokyo") * 5, unit="°C"),
+            "Get the wind speed in Mumbai and halve it, please.": Number(wind("Mumbai") / 2, unit="km/h"),
+            "What do you get if you add 12 to the temperature in Dublin?": Number(
+                temp("Dublin") + 12, unit="°C"
+            ),
+            "What's twice the temperature in Mexico City?": Number(temp("Mexico City") * 2, unit="°C"),
+            "Divide the current temperature in Bengaluru by 4.": Number(temp("Bengaluru") / 4, unit="°C"),
         },
         "unit conversion": {
-            "How many degrees Fahrenheit is it in Los Angeles?": Number(temp("Los Angeles") * 1.8 + 32, 0.05),
+            "How many degrees Fahrenheit is it in Los Angeles?": Number(
+                temp("Los Angeles") * 1.8 + 32, 0.05, unit="°F"
+            ),
             "Taking the boat out in Sydney. How many knots of wind are there?": Number(
-                wind("Sydney") / 1.852, 0.05
+                wind("Sydney") / 1.852, 0.05, unit="knots"
             ),
             "I'm American, so Fahrenheit please: what's the temperature in Rome?": Number(
-                temp("Rome") * 1.8 + 32, 0.05
+                temp("Rome") * 1.8 + 32, 0.05, unit="°F"
             ),
-            "What's the wind in Auckland in knots?": Number(wind("Auckland") / 1.852, 0.05),
-            "Wind speed in Athens, in m/s please": Number(wind("Athens") / 3.6, 0.05),
-            "tokyo temp in F": Number(temp("Tokyo") * 1.8 + 32, 0.05),
+            "What's the wind in Auckland in knots?": Number(wind("Auckland") / 1.852, 0.05, unit="knots"),
+            "Wind speed in Athens, in m/s please": Number(wind("Athens") / 3.6, 0.05, unit="m/s"),
+            "tokyo temp in F": Number(temp("Tokyo") * 1.8 + 32, 0.05, unit="°F"),
         },
         "comparing two cities": {
             "Is it warmer in Sydney or in Tokyo right now?": by_temp("Sydney", "Tokyo", True),
@@ -101,47 +100,51 @@ def weather_questions() -> dict[str, dict[str, Expected]]:
         },
         "difference of two cities": {
             "How far apart are the current temperatures in Lima and Vancouver?": Number(
-                temp("Lima") - temp("Vancouver")
+                temp("Lima") - temp("Vancouver"), unit="°C"
             ),
-            "How much hotter is it in Bangkok than in Tokyo?": Number(temp("Bangkok") - temp("Tokyo")),
+            "How much hotter is it in Bangkok than in Tokyo?": Number(
+                temp("Bangkok") - temp("Tokyo"), unit="°C"
+            ),
             "Flying from Oslo to Cairo. How much warmer is Cairo right now?": Number(
-                temp("Cairo") - temp("Oslo")
+                temp("Cairo") - temp("Oslo"), unit="°C"
             ),
             "How many degrees colder is Berlin than Mumbai at the moment?": Number(
-                temp("Mumbai") - temp("Berlin")
+                temp("Mumbai") - temp("Berlin"), unit="°C"
             ),
             "What's the difference in temperature between Jakarta and Athens?": Number(
-                temp("Jakarta") - temp("Athens")
+                temp("Jakarta") - temp("Athens"), unit="°C"
             ),
             "By how many km/h is the wind in Amsterdam stronger than in Madrid?": Number(
-                wind("Amsterdam") - wind("Madrid")
+                wind("Amsterdam") - wind("Madrid"), unit="km/h"
             ),
         },
         "averaging two cities": {
-            "average wind speed of paris and istanbul": Number((wind("Paris") + wind("Istanbul")) / 2),
-            "avg temp of dubai and dublin": Number((temp("Dubai") + temp("Dublin")) / 2),
+            "average wind speed of paris and istanbul": Number(
+                (wind("Paris") + wind("Istanbul")) / 2, unit="km/h"
+            ),
+            "avg temp of dubai and dublin": Number((temp("Dubai") + temp("Dublin")) / 2, unit="°C"),
             "What temperature is halfway between Nairobi's and Amsterdam's right now?": Number(
-                (temp("Nairobi") + temp("Amsterdam")) / 2
+                (temp("Nairobi") + temp("Amsterdam")) / 2, unit="°C"
             ),
             "Can you work out the mean temperature for Lagos and Lisbon right now?": Number(
-                (temp("Lagos") + temp("Lisbon")) / 2
+                (temp("Lagos") + temp("Lisbon")) / 2, unit="°C"
             ),
             "Mumbai and Oslo: what's their average temperature at the moment?": Number(
-                (temp("Mumbai") + temp("Oslo")) / 2
+                (temp("Mumbai") + temp("Oslo")) / 2, unit="°C"
             ),
             "I need the mean of the wind speeds in Auckland and Bangkok.": Number(
-                (wind("Auckland") + wind("Bangkok")) / 2
+                (wind("Auckland") + wind("Bangkok")) / 2, unit="km/h"
             ),
         },
         "below zero": {
             "If Yakutsk warmed up by 10 degrees, what would the temperature be?": Number(
-                temp("Yakutsk") + 10
+                temp("Yakutsk") + 10, unit="°C"
             ),
-            "how cold is toronto rn": Number(temp("Toronto")),
-            "It looks freezing in Oslo. What's the actual temperature?": Number(temp("Oslo")),
-            "montreal temperature multiplied by 3": Number(temp("Montreal") * 3),
-            "What is half the temperature in Ulaanbaatar?": Number(temp("Ulaanbaatar") / 2),
-            "What's the temperature in Beijing at the moment?": Number(temp("Beijing")),
+            "how cold is toronto rn": Number(temp("Toronto"), unit="°C"),
+            "It looks freezing in Oslo. What's the actual temperature?": Number(temp("Oslo"), unit="°C"),
+            "montreal temperature multiplied by 3": Number(temp("Montreal") * 3, unit="°C"),
+            "What is half the temperature in Ulaanbaatar?": Number(temp("Ulaanbaatar") / 2, unit="°C"),
+            "What's the temperature in Beijing at the moment?": Number(temp("Beijing"), unit="°C"),
         },
         "unknown place": {
             "temp in skrumbleby in fahrenheit": NotFound(),
@@ -158,62 +161,5 @@ def weather_questions() -> dict[str, dict[str, Expected]]:
             "how much is 35 percent of 860": Number(0.35 * 860),
             "What is 2,304 minus 879?": Number(2304 - 879),
             "912 / 16": Number(912 / 16),
-        },
-    }
-
-
-def other_questions() -> dict[str, dict[str, Expected]]:
-    return {
-        "meeting rooms": {
-            "How many people can sit in Juniper?": Number(ROOMS["Juniper"]["seats"]),
-            "what floor is summit on": Number(ROOMS["Summit"]["floor"]),
-            "What's the hourly rate for Quarry?": Number(ROOMS["Quarry"]["dollars_per_hour"]),
-            "My booking number is 5144. Which room did I get?": Words(BOOKINGS["5144"]),
-            "How many seats does the room for booking 5081 have?": Number(ROOMS[BOOKINGS["5081"]]["seats"]),
-            "booking 5270, which floor do I go to?": Number(ROOMS[BOOKINGS["5270"]]["floor"]),
-            "What would Lantern cost for 4 hours?": Number(ROOMS["Lantern"]["dollars_per_hour"] * 4),
-            "How many seats do Summit and Quarry have between them?": Number(
-                ROOMS["Summit"]["seats"] + ROOMS["Quarry"]["seats"]
-            ),
-            "We are 9 people in Quarry. How many seats will be empty?": Number(ROOMS["Quarry"]["seats"] - 9),
-            "How many seats are there in Obsidian?": NotFound(),
-        },
-        "garden": {
-            "How far apart should I plant kale?": Number(PLANTS["kale"]["spacing_cm"]),
-            "days until radish is ready to harvest": Number(PLANTS["radish"]["days_to_harvest"]),
-            "Which bed is the basil in?": Words(PLANTS["basil"]["bed"]),
-            "How much water does Old Wall need a day?": Number(BED_LITRES["Old Wall"]),
-            "How many litres a day does the bed with the kale need?": Number(
-                BED_LITRES[PLANTS["kale"]["bed"]]
-            ),
-            "daily water for the bed where basil grows?": Number(BED_LITRES[PLANTS["basil"]["bed"]]),
-            "How much water does Pondside need over 7 days?": Number(BED_LITRES["Pondside"] * 7),
-            "How many more days does leek take to harvest than basil?": Number(
-                PLANTS["leek"]["days_to_harvest"] - PLANTS["basil"]["days_to_harvest"]
-            ),
-            "Total daily water for Gatehouse and Old Wall together?": Number(
-                BED_LITRES["Gatehouse"] + BED_LITRES["Old Wall"]
-            ),
-            "What spacing does rhubarb need?": NotFound(),
-        },
-        "car hire": {
-            "What's the daily rate for a hatchback in summer?": Number(DAILY_RATES["hatchback"]["summer"]),
-            "how many seats in the minivan": Number(CARS["minivan"]["seats"]),
-            "How big is the boot of the estate?": Number(CARS["estate"]["boot_litres"]),
-            "What kind of car is reservation MZR for?": Words(RESERVATIONS["MZR"]),
-            "My reservation code is WLB. What range does my car have?": Number(
-                CARS[RESERVATIONS["WLB"]]["range_km"]
-            ),
-            "winter price per day for the car on reservation KQT": Number(
-                DAILY_RATES[RESERVATIONS["KQT"]]["winter"]
-            ),
-            "How much is a minivan for 6 days in winter?": Number(DAILY_RATES["minivan"]["winter"] * 6),
-            "How much more per day does the estate cost in summer than in winter?": Number(
-                DAILY_RATES["estate"]["summer"] - DAILY_RATES["estate"]["winter"]
-            ),
-            "I filled up the hatchback and drove 175 km. How much range is left?": Number(
-                CARS["hatchback"]["range_km"] - 175
-            ),
-            "What does a limousine cost per day in summer?": NotFound(),
         },
     }

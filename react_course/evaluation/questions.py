@@ -4,10 +4,13 @@ import random
 from dataclasses import dataclass
 from functools import cache
 
-from react_course.evaluation import dev_questions, held_out_questions
+from react_course.evaluation import dev_questions, held_out_questions, held_out_tools
 from react_course.evaluation.scoring import Expected
 
-HALVES = {"dev": dev_questions, "test": held_out_questions}
+HALVES = {
+    "dev": (dev_questions.weather_questions, dev_questions.other_questions),
+    "test": (held_out_questions.weather_questions, held_out_tools.other_questions),
+}
 
 
 @dataclass(frozen=True)
@@ -16,18 +19,20 @@ class Question:
     expected: Expected
     kind: str = "your own"
     tools: str = "weather"
+    calls: int = 0  # how many tool calls it takes, where they have been counted
 
 
 @cache
 def dealt(half: str) -> list[Question]:
     """The kinds are shuffled and dealt in turn, so any first part of a half is a fair mix of them."""
-    source, placed = HALVES[half], []
-    for weather, kinds in ((True, source.weather_questions()), (False, source.other_questions())):
-        for kind, questions in kinds.items():
+    placed = []
+    for weather, source in zip((True, False), HALVES[half], strict=True):
+        for kind, questions in source().items():
             texts = random.Random(kind).sample(list(questions), len(questions))
             # The lessons' recordings are of the first questions in this order.
             for place, text in enumerate(texts[::2] + texts[1::2]):
-                placed.append((place, Question(text, questions[text], kind, "weather" if weather else kind)))
+                tools, calls = "weather" if weather else kind, held_out_tools.CALLS.get(text, 0)
+                placed.append((place, Question(text, questions[text], kind, tools, calls)))
     return [question for _, question in sorted(placed, key=lambda pair: pair[0])]
 
 

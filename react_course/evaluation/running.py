@@ -27,21 +27,21 @@ class Result:
     run: Run | None = field(default=None, repr=False)
 
 
-def score_run(question: Question, run: Run) -> Result:
-    if run.status in ("model_error", "not_recorded", "no_network"):  # these say nothing about the method
+def fair(run: Run) -> Run:
+    """The run, unless it stopped for a reason that says nothing about the method."""
+    if run.status in ("model_error", "not_recorded", "no_network", "interrupted"):
         raise RunStopped(str(run.reason), run.status)
-    outcome = judge(run.answer, question.expected, question.text)
-    return Result(
-        question.text,
-        question.kind,
-        outcome,
-        run.answer,
-        run.status,
-        len(run.steps),
-        run.total_tokens,
-        run.seconds,
-        run,
-    )
+    return run
+
+
+def result_of(question: str, kind: str, outcome: Outcome, run: Run) -> Result:
+    steps, tokens = len(run.steps), run.total_tokens
+    return Result(question, kind, outcome, run.answer, run.status, steps, tokens, run.seconds, run)
+
+
+def score_run(question: Question, run: Run) -> Result:
+    outcome = judge(fair(run).answer, question.expected, question.text)
+    return result_of(question.text, question.kind, outcome, run)
 
 
 def evaluate(method: str | Method, questions: Iterable[Question], model: ModelFunction) -> list[Result]:

@@ -22,20 +22,51 @@ YES = re.compile(
 )
 MORE = "warmer|hotter|windier|higher|warmest|hottest|windiest|stronger|more"
 LESS = "colder|cooler|calmer|lower|coldest|coolest|weaker|less"
+UNITS = {
+    "°C": r"(° ?|degrees? )?c(elsius)?",
+    "°F": r"(° ?|degrees? )?f(ahrenheit)?",
+    "K": r"(° ?|degrees? )?k(elvins?)?",
+    "°": r"°|degrees?",
+    "km/h": r"km/h|kph|(km|kilomet\w+) (per|an) hour",
+    "mph": r"mph|miles (per|an) hour",
+    "m/s": r"m/s|met\w+ per second",
+    "knots": r"knots?|kn",
+    "%": r"%|per ?cent",
+    "km": r"km|kilomet\w+",
+    "miles": r"miles?",
+    "cm": r"cm|centimet\w+",
+    "kg": r"kg|kilos?|kilograms?",
+    "g": r"g|grams?",
+    "litres": r"lit(re|er)s?",
+    "minutes": r"min(ute)?s?",
+    "hours": r"hours?",
+}
+ANY_UNIT = r" ?°[cf]| degrees(?: celsius| fahrenheit)?"
 
 
 def tidy(answer: str) -> str:
     return plain(answer).replace(f"({SAMPLE_WEATHER})", "").replace("’", "'").replace("−", "-")
 
 
-def written_numbers(answer: str) -> list[tuple[float, int]]:
-    """Each number with its count of decimals. Clock times are not numbers, and "minus 3" is -3."""
+def quantities(answer: str) -> list[tuple[float, int, str]]:
+    """Each number, its count of decimals, and its unit if it has one.
+
+    Clock times are not numbers, "minus 3" is -3, and both ends of "3 to 9 °C" are in °C.
+    """
     text = re.sub(r"\b\d{1,2}(:\d\d| ?[ap]m\b)", " ", tidy(answer)).replace("minus ", "-")
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
-    text = re.sub(r"(?<![\d.-])(\d[\d.]*)( ?°c| degrees( celsius)?)? below (zero|freezing)", r"-\1", text)
-    return [
-        (float(whole + part), len(part[1:])) for whole, part in re.findall(r"((?<![\w.])-?\d+)(\.\d+)?", text)
-    ]
+    text = re.sub(rf"(?<![\d.-])(\d[\d.]*)({ANY_UNIT})? below (zero|freezing)", r"-\1\2", text)
+    found = []
+    for match in re.finditer(r"((?<![\w.])-?\d+)(\.\d+)?", text):
+        after = re.sub(r"^( to | and |[-–])-?[\d.]*\d", "", text[match.end() :])
+        unit = next((unit for unit, ways in UNITS.items() if re.match(rf" ?({ways})(?!\w)", after)), "")
+        found.append((float(match[0]), len(match[2] or ".") - 1, unit))
+    return found
+
+
+def written_numbers(answer: str) -> list[tuple[float, int]]:
+    """Each number with its count of decimals."""
+    return [(number, decimals) for number, decimals, _ in quantities(answer)]
 
 
 def is_refusal(answer: str, question: str = "") -> bool:
@@ -47,16 +78,24 @@ def is_refusal(answer: str, question: str = "") -> bool:
 
 @dataclass(frozen=True)
 class Number:
-    """The answer holds this value, rounded or not, to within `slack`."""
+    """The answer holds this value, rounded or not, to within `slack`, and never in a unit but `unit`."""
 
     value: float
     slack: float = 0.0
+    unit: str = ""
+
+    def __post_init__(self) -> None:
+        if self.unit and self.unit not in UNITS:
+            raise ValueError(f"The scorer knows these units: {', '.join(UNITS)}. Leave out any other.")
 
     def met_by(self, answer: str) -> bool:
-        return any(
-            abs(number - self.value) <= min(0.5 * 10**-decimals, 0.1 * abs(self.value)) + self.slack + 1e-9
-            for number, decimals in written_numbers(answer)
-        )
+        units = {
+            unit
+            for number, decimals, unit in quantities(answer)
+            if abs(number - self.value) <= min(0.5 * 10**-decimals, 0.1 * abs(self.value)) + self.slack + 1e-9
+        }
+        fitting = {"", self.unit, "°" if self.unit in ("°C", "°F", "K") else ""}
+        return bool(units) and (not self.unit or units <= fitting)
 
 
 @dataclass(frozen=True)

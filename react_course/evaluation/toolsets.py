@@ -1,4 +1,4 @@
-"""Three sets of tools, over made-up data, that no prompt or worked example mentions."""
+"""Six sets of tools, over made-up data, for the development questions. No prompt mentions them."""
 
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
@@ -27,6 +27,31 @@ SERVERS = {
 }
 TEAMS = {"atlas": "Payments", "birch": "Search", "comet": "Billing"}
 EXTENSIONS = {"Payments": 4417, "Search": 2903, "Billing": 5568}
+ROOMS = {
+    "Juniper": {"seats": 14, "floor": 3, "dollars_per_hour": 42},
+    "Lantern": {"seats": 6, "floor": 1, "dollars_per_hour": 19},
+    "Summit": {"seats": 38, "floor": 5, "dollars_per_hour": 85},
+    "Quarry": {"seats": 22, "floor": 2, "dollars_per_hour": 56},
+}
+BOOKINGS = {"5081": "Summit", "5144": "Lantern", "5270": "Juniper"}
+PLANTS: dict[str, dict[str, Any]] = {
+    "basil": {"bed": "Gatehouse", "spacing_cm": 25, "days_to_harvest": 62},
+    "leek": {"bed": "Pondside", "spacing_cm": 15, "days_to_harvest": 130},
+    "radish": {"bed": "Old Wall", "spacing_cm": 6, "days_to_harvest": 28},
+    "kale": {"bed": "Pondside", "spacing_cm": 45, "days_to_harvest": 75},
+}
+BED_LITRES = {"Gatehouse": 18, "Pondside": 34, "Old Wall": 11}
+DAILY_RATES = {
+    "hatchback": {"summer": 47, "winter": 33},
+    "estate": {"summer": 68, "winter": 52},
+    "minivan": {"summer": 94, "winter": 76},
+}
+CARS = {
+    "hatchback": {"seats": 4, "range_km": 540, "boot_litres": 285},
+    "estate": {"seats": 5, "range_km": 720, "boot_litres": 610},
+    "minivan": {"seats": 8, "range_km": 655, "boot_litres": 830},
+}
+RESERVATIONS = {"KQT": "estate", "MZR": "minivan", "WLB": "hatchback"}
 
 
 def entry(table: dict[str, Value], name: str, what: str) -> Value:
@@ -76,8 +101,50 @@ def team_phone(team: str) -> str:
     return f"extension {entry(EXTENSIONS, team.lower().removesuffix(' team'), 'team')}"
 
 
+def room_details(room: str) -> dict[str, int]:
+    """Look up a meeting room's seats, floor and hourly price."""
+    return entry(ROOMS, room, "room")
+
+
+def booked_room(booking_number: int) -> str:
+    """Look up which room a booking is for."""
+    return entry(BOOKINGS, str(booking_number), "booking")
+
+
+def plant_info(plant: str) -> dict[str, Any]:
+    """Get the bed a plant grows in, its spacing and its days to harvest."""
+    return entry(PLANTS, plant, "plant")
+
+
+def water_needed(bed: str) -> str:
+    """How much water a garden bed needs each day."""
+    return f"{entry(BED_LITRES, bed.lower().removesuffix(' bed'), 'bed')} litres"
+
+
+def daily_rate(car_type: str, season: Literal["summer", "winter"]) -> str:
+    """Find the cost of hiring a type of car for one day."""
+    return f"${entry(entry(DAILY_RATES, car_type, 'car type'), season, 'season')} per day"
+
+
+def car_specs(car_type: str) -> dict[str, int]:
+    """Find the seats, range and boot size of a type of car."""
+    return entry(CARS, car_type, "car type")
+
+
+def reserved_car(reservation_code: str) -> str:
+    """Find the type of car held under a reservation code."""
+    return entry(RESERVATIONS, reservation_code, "reservation")
+
+
 Toolset = list[Callable[..., Any]]
 LIBRARY: Toolset = [find_book, copies_on_shelf, calculate]
 TRAINS: Toolset = [train_time, train_fare, calculate]
 HELP_DESK: Toolset = [server_usage, server_owner, team_phone, calculate]
-TOOLSETS = {"library": LIBRARY, "trains": TRAINS, "servers": HELP_DESK}
+TOOLSETS: dict[str, Toolset] = {
+    "library": LIBRARY,
+    "trains": TRAINS,
+    "servers": HELP_DESK,
+    "meeting rooms": [room_details, booked_room, calculate],
+    "garden": [plant_info, water_needed, calculate],
+    "car hire": [daily_rate, car_specs, reserved_car, calculate],
+}
