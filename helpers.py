@@ -1,11 +1,12 @@
 """Every name that the notebooks import. The code is in react_course/, and `name??` in a cell shows it."""
 
 # The agent: run_agent(question, model=..., tools=[...]) returns a Run, which is made of Steps.
-from react_course.agent.loop import run_agent
+from react_course.agent.loop import loop, run_agent
 from react_course.agent.trace import Run, Step
 from react_course.agent.errors import RunStopped, ToolError
 from react_course.agent.safeguards import Safeguards
-from react_course.agent.safeguards.actions import shorten
+from react_course.agent.safeguards.actions import action_key, shorten
+from react_course.agent.time_limit import call_with_timeout
 from react_course.agent.observation import Observation
 from react_course.weather.agent import WEATHER_TOOLS, ask_weather, weather_model
 
@@ -26,7 +27,8 @@ from react_course.models.scripted import ScriptedModel, observations
 
 # Tools: any function with type hints and a docstring.
 from react_course.agent.tools import Tool, ToolInput, as_tool, make_registry, run_tool, side_effects
-from react_course.agent.tools import as_text, usage
+from react_course.agent.tools import Act, has_side_effects, usage, using
+from react_course.agent.results import as_text
 from react_course.agent.schema import convert
 from react_course.tools.calculator import calculate
 from react_course.tools.small import GLOSSARY, PRICES, get_date, lookup, price_lookup
@@ -70,7 +72,7 @@ from react_course.models.chat_format import as_plain_chat, as_prompt
 from react_course.models.loopback import model_server
 from react_course.export import export_agent
 from react_course.agent.tools import check_input, find_tool
-from react_course.agent.safeguards.untrusted import defuse
+from react_course.agent.safeguards.untrusted import defuse, defused, with_approval
 
 # Evaluation: judge(answer, question.expected) is "right", "wrong" or "declined".
 from react_course.evaluation.questions import Question, question_set
