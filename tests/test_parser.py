@@ -35,7 +35,7 @@ def test_labelled_replies(case):
 def test_harder_replies_are_never_misread():
     score = score_parser(parse, parser_cases(path=HARDER))
     assert score.wrong == score.crashed == []
-    assert len(score.refused) <= 6, score.refused  # the limits in docs/parser.md
+    assert len(score.refused) <= 9, score.refused  # the limits in docs/reference.md
 
 
 @pytest.mark.parametrize(
@@ -49,8 +49,30 @@ def test_what_divides_two_steps_belongs_to_neither(divider):
     "answer", ["Step 2", "**Step 1:** Boil\n**Step 2:** Stir", "Type ``` so:\n```\nx\n```"]
 )
 def test_an_answer_keeps_its_own_steps_and_fences(answer):
-    assert parse(f"Final Answer:\n{answer}\nQuestion: next") == FinalAnswer("", answer)
+    assert parse(f"Final Answer:\n{answer}\nQuestion: next\nThought: hm") == FinalAnswer("", answer)
     assert parse(f"Final Answer:\n{answer}\n```") == FinalAnswer("", answer)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Here is your card.\nQuestion: What is 2 + 2?\nAnswer: 4",
+        "A quiz.\n\n**Question 1:** Which is larger?\nA) Mars\nB) Earth\n\n**Question 2:** Why?\nGood luck!",
+        "Your diary.\nSituation: an exam\nThought: I will fail\nFeeling: fear",
+        "Life spans.\nDog: 12 years\nHuman: 80 years\nTortoise: 150 years",
+    ],
+)
+@pytest.mark.parametrize(
+    "run_on", ["", "\nQuestion: And?\nThought: Hm.", "\nThought: Done.", "\nHuman: Thanks\nAssistant: Bye"]
+)
+def test_an_answer_keeps_its_own_questions_and_loses_an_invented_turn(answer, run_on):
+    assert parse(f"Final Answer: {answer}{run_on}") == FinalAnswer("", answer)
+
+
+@pytest.mark.parametrize("reply", ["Final Answer: Try this.\n{}", "```\nFinal Answer: Try this.\n\n{}\n```"])
+def test_a_last_line_that_may_or_may_not_be_the_answers_is_not_guessed(reply):
+    assert "new question" in parse(reply.format("Question: What is 2 + 2?")).message
+    assert parse(reply.format("Question:")) == FinalAnswer("", "Try this.")
 
 
 def test_the_score_tells_the_kinds_of_miss_apart():
@@ -92,7 +114,8 @@ def test_json_comes_back_whatever_it_holds(tool, arguments, indent, invented):
 
 @pytest.mark.parametrize("start", ["", "Action: a\nAction Input: ", "Final Answer: "])
 @pytest.mark.parametrize(
-    "unit", [" ", "\n", "Action: None\n", "Thought: ", "{", '\\"', "```\n", "*", "<think>", "---\n"]
+    "unit",
+    [" ", "\n", "Action: None\n", "Thought: ", "{", '\\"', "```\n", "*", "<think>", "---\n", "\nQuestion: a"],
 )
 def test_time_is_linear(start, unit):
     text = start + unit * (50_000 // len(unit)) + "x\nThought:"

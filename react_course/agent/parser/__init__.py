@@ -90,6 +90,11 @@ def first_step(sections: list[Section]) -> Decision:
 
 def read_answer(thought: str, section: Section) -> Decision:
     """An answer is kept as written, but for the end of a fence that is around the whole reply."""
+    if section.doubtful:
+        return FormatError(
+            "Your Final Answer ended in a line that starts a new question. "
+            "If that line is part of the answer, write it without its label. If not, leave it out."
+        )
     answer = section.text
     stray = answer.endswith("\n```") and count_fences(answer) % 2  # the fence was opened in the prompt
     if stray or (section.fenced and answer.count("```") % 2):

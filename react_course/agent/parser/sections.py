@@ -6,7 +6,7 @@ matched (`*+`). That keeps the time linear in the length of the reply.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # A label is a margin (bullets, numbers, bold, #), a name, a tail (a number, the end of the bold) and a colon.
 SPELLINGS = {
@@ -26,6 +26,12 @@ LABEL = re.compile(rf"(?im)^(?P<margin>{MARGIN})(?:{NAMES})(?P<tail>{TAIL})(?P<c
 INPUT_LABEL = rf"\*{{0,2}}(?i:{SPELLINGS['input']})"
 WHOLE_ACTION = rf"\*{{0,2}}(?i:action|tool){TAIL}[:：][ *]{{0,4}}[^\s:]{{1,80}}[\s|]{{1,8}}{INPUT_LABEL}"
 
+# After a label: the rest of its line, and then the end of the reply or another turn.
+NEW_TURN = re.compile(
+    r"(?i)[\s*]*+.*+\s*+(?:(?:```)?\Z|"
+    rf"{MARGIN}(?:thought|action|observation|assistant|{SPELLINGS['answer']}){TAIL}[:：\n])"
+)
+
 # A blank line, a rule, or a heading that counts the steps. A bare "Step 2" could be an input.
 DIVIDER = re.compile(r"(?i)|[-=*_]{3,}|[*=\[ -]*+(?:step|iteration) \d++[:*=\] -]++|#++[* ]*+step \d.*")
 
@@ -38,6 +44,7 @@ class Section:
     label: str
     text: str
     fenced: bool = False  # whether its label stands inside a code fence
+    doubtful: bool = False  # whether the line that ended it may have been its own last line
 
 
 def split_sections(text: str) -> list[Section]:
@@ -54,7 +61,10 @@ def split_sections(text: str) -> list[Section]:
                 continue
         sections.append(make_section(current, drop_divider(text[start:seen]), fences_before))
         current, start, fences_before = match, match.end(), fences
-    return [*sections, make_section(current, text[start:], fences_before)]
+    last = make_section(current, text[start:], fences_before)
+    if sections and last.label == "question" and len(last.text.removesuffix("```").splitlines()) == 1:
+        sections[-1] = replace(sections[-1], doubtful=True)
+    return [*sections, last]
 
 
 def find_labels(text: str) -> Iterator[re.Match[str]]:
@@ -87,8 +97,9 @@ def belongs_to(current: re.Match[str], match: re.Match[str]) -> bool:
     # An answer runs until the model starts a new turn.
     if kind(match) == "observation" or (match["question"] or "").lower() == "user":
         return not re.compile(r"(?i).*+\s++\*{0,2}(?:thought|final answer|question)").match(text, match.end())
-    starts_action = re.compile(WHOLE_ACTION).match(text, match.end("margin"))
-    return not starts_action and kind(match) not in ("question", "thought", "answer")
+    if kind(match) in ("question", "thought"):  # a quiz or a diary has such lines too
+        return not NEW_TURN.match(text, match.end())
+    return kind(match) != "answer" and not re.compile(WHOLE_ACTION).match(text, match.end("margin"))
 
 
 def drop_divider(text: str) -> str:
