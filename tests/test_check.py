@@ -9,7 +9,7 @@ import pytest
 
 from react_course.practice import catalog, rehearsal, watchdog
 from react_course.practice.checking import check, hint
-from react_course.practice.definitions import load
+from react_course.practice.definitions import load, saved_cells
 from react_course.practice.judging import judge
 from react_course.practice.progress_file import update
 from react_course.publishing.stubs import stub_of
@@ -216,3 +216,17 @@ def test_a_repeated_group_that_ends_is_no_fault():
 def test_another_seed_gives_other_inputs():
     first, again, other = (judge(ID, written("return 'search'"), seed).input for seed in "aab")
     assert first == again != other
+
+
+@pytest.mark.parametrize(
+    "id, name, old, typo",
+    [
+        ("03.tool_runner", "my_run_tool", "{tool.required[0]: given}", "{tool.requierd[0]: given}"),
+        ("04.loop", "my_loop", "{decision.message}", "{decision.mesage}"),
+        ("04.loop", "my_loop", 'observation = f"Error: {error}"', 'observation = f"Error: {eror}"'),
+    ],
+)
+def test_a_typo_is_shown_with_its_line_whatever_the_input_was_meant_to_test(id, name, old, typo):
+    cells = [cell.replace(old, typo) for cell in saved_cells(catalog.notebooks("solutions")[id[:2]])]
+    advice = judge(id, load(cells, name)[name]).advice
+    assert advice.startswith("Your code raised an error at this line") and typo in advice

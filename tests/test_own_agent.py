@@ -5,6 +5,7 @@ import pytest
 
 from helpers import WEATHER_TOOLS, PracticeModel, ask_weather, my_parts, parse, run_tool, sample_data
 from react_course.folders import COURSE
+from react_course.practice import rehearsal
 from react_course.practice.definitions import checked_name, load
 from react_course.practice.own_agent import PARTS
 
@@ -79,3 +80,60 @@ def test_a_part_that_fails_its_check_falls_back_alone(folder, capsys):
     add_cell(folder / PARTS["Parser"][1], 'def second(text):\n    return text\ncheck("02.parser", second)')
     assert my_parts().yours == ["04.loop"]
     assert "02.parser does not pass its check" in capsys.readouterr().out
+
+
+def rewrite(path, *edits):
+    notebook = json.loads(path.read_bytes())
+    for old, new in edits:
+        [cell] = [cell for cell in notebook["cells"] if old in "".join(cell["source"])]
+        cell["source"] = "".join(cell["source"]).replace(old, new)
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+
+
+DEFINITION = "def my_parse(text):"
+
+
+@needs_solutions
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [(DEFINITION, f"%%time\n{DEFINITION}")],
+        [('check("02.parser", my_parse)', '%time check("02.parser", answer=my_parse)')],
+        [
+            ('label == "Thought"', "label == LABEL"),
+            (DEFINITION, f'LABEL = "Thought"\n{DEFINITION}'),
+            ("def parse_brackets(", 'LABEL = "Action"\ndef parse_brackets('),
+        ],
+        [
+            ('label == "Thought"', "label == LABEL"),
+            ("def parse_brackets(", 'LABEL = "Thought"\ndef parse_brackets('),
+        ],
+    ],
+    ids=["cell magic", "line magic and keyword", "name reused below", "name defined below"],
+)
+def test_a_parser_that_passes_in_its_notebook_is_used(folder, edits):
+    solve(folder, "Parser")
+    rewrite(folder / PARTS["Parser"][1], *edits)
+    assert my_parts().yours == ["02.parser"]
+
+
+@needs_solutions
+def test_a_parser_that_hangs_is_left_out(folder, capsys, monkeypatch):
+    monkeypatch.setattr(rehearsal, "MAX_SECONDS", 0.5)
+    solve(folder, "Parser")
+    runaway = r're.search(r"Thought:((?:.*\s*)*)Final Answer:(.*)", text)'
+    rewrite(folder / PARTS["Parser"][1], (DEFINITION, f"{DEFINITION}\n    {runaway}"))
+    assert my_parts().parser is parse
+    assert "02.parser did not finish" in capsys.readouterr().out
+
+
+@needs_solutions
+def test_a_loop_that_never_calls_the_learners_parser_is_not_counted_whole(folder, capsys):
+    solve(folder, *PARTS)
+    my_parts()
+    assert "3 of 3" in capsys.readouterr().out
+    rewrite(folder / PARTS["Loop"][1], ("max_steps=8):", "max_steps=8):\n    from helpers import parse"))
+    my_parts()
+    said = capsys.readouterr().out
+    assert "2 of 3" in said and "Parser: yours, but your loop never calls it" in said
+    assert "Tool runner: yours, from" in said

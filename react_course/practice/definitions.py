@@ -4,12 +4,15 @@ import ast
 import dis
 import json
 import linecache
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from react_course.practice.watchdog import Watchdog
+
+WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?m:^%time +)")  # these run the code as it is
 
 
 def saved_cells(path: Path) -> list[str]:
@@ -27,7 +30,7 @@ def statements(cells: Sequence[str]) -> Iterator[tuple[ast.stmt, str]]:
 
     for cell in cells:
         with suppress(SyntaxError):  # such a cell defines nothing in Jupyter either
-            source = TransformerManager().transform_cell(cell)
+            source = TransformerManager().transform_cell(WRAPPING_MAGIC.sub("", cell))
             filename = f"<cell {hash(source):x}>"
             linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
             yield from ((statement, filename) for statement in ast.parse(source).body)
@@ -38,9 +41,18 @@ def checked_name(cells: Sequence[str], id: str) -> str | None:
     name = None
     for statement, _ in statements(cells):
         match statement:
-            case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(found), ast.Name(given)])) if found == id:
+            case ast.Expr(
+                ast.Call(ast.Name("check"), [ast.Constant(found), ast.Name(given)])
+                | ast.Call(ast.Name("check"), [ast.Constant(found)], [ast.keyword("answer", ast.Name(given))])
+            ) if found == id:
                 name = given
     return name
+
+
+def up_to_check(cells: Sequence[str], id: str) -> Sequence[str]:
+    """The cells that Run All has run when it makes this check for the last time."""
+    places = [place for place, cell in enumerate(cells) if id in cell and checked_name([cell], id)]
+    return cells[: max(places, default=-1) + 1]
 
 
 def names_made(node: ast.AST) -> set[str]:

@@ -14,10 +14,11 @@ from react_course.agent.safeguards.replies import Parser
 from react_course.agent.tools import ToolRunner, run_tool
 from react_course.aids import Aids
 from react_course.folders import COURSE
-from react_course.practice.definitions import checked_name, load, saved_cells
+from react_course.practice.definitions import checked_name, load, saved_cells, up_to_check
 from react_course.practice.judging import Discard, judge
 from react_course.widgets.cards import card, display_html, rows
 
+Part = Callable[..., Any]
 PARTS = {
     "Parser": ("02.parser", "02_the_parser.ipynb"),
     "Tool runner": ("03.tool_runner", "03_tools.ipynb"),
@@ -59,16 +60,39 @@ def finished_answer(id: str, filename: str) -> tuple[Callable[..., Any], dict[st
         raise Unfinished(f"exercises/{filename} cannot be read") from None
     if not (name := checked_name(cells, id)):
         raise Unfinished(f'exercises/{filename} has lost its cell check("{id}", ...)')
-    with redirect_stdout(Discard()):  # type: ignore[type-var]
-        namespace = load(cells, name)
-    if name not in namespace:
+    # A later exercise may reuse a name, so what stands above the check comes first. Yet the learner may
+    # also have mended their answer further down, and gone back up to check it.
+    status = ""
+    for sources in (up_to_check(cells, id), cells):
+        with redirect_stdout(Discard()):  # type: ignore[type-var]
+            namespace = load(sources, name)
+        if name not in namespace:
+            continue
+        result = judge(id, namespace[name])
+        if result.passed:
+            return namespace[name], namespace
+        status = result.status
+        if result.actual == "still running":  # once is long enough to wait
+            raise Unfinished(f"{id} did not finish its check in exercises/{filename}")
+    if not status:
         raise Unfinished(f"the cell that defines {name} in exercises/{filename} has an error")
-    result = judge(id, namespace[name])
-    if result.status == "failed":
+    if status == "failed":
         raise Unfinished(f"{id} does not pass its check yet in exercises/{filename}")
-    if not result.passed:
-        raise not_done
-    return namespace[name], namespace
+    raise not_done
+
+
+def connect(loop: Part, namespace: dict[str, Any], course: Part, own: Part) -> bool:
+    """Make the learner's loop call their own part in place of the course's. Says whether it then does."""
+    names, calls = [name for name, value in namespace.items() if value is course], []
+
+    def noting(*arguments: Any, **keywords: Any) -> Any:
+        calls.append(arguments)
+        return course(*arguments, **keywords)
+
+    namespace |= dict.fromkeys(names, noting)
+    judge("04.loop", loop)
+    namespace |= dict.fromkeys(names, own)
+    return bool(calls)
 
 
 def my_parts() -> Parts:
@@ -82,10 +106,15 @@ def my_parts() -> Parts:
             notes[part] = f"the course's, because {reason}"
     parser, tool_runner = found.get("02.parser", parse), found.get("03.tool_runner", run_tool)
 
-    # The learner's loop was written against the course's parts. From here on it calls their own.
-    namespace = namespaces.get("04.loop", {})
-    namespace |= {name: parser for name, value in namespace.items() if value is parse}
-    namespace |= {name: tool_runner for name, value in namespace.items() if value is run_tool}
+    unused = []
+    for part, course in [("Parser", parse), ("Tool runner", run_tool)]:
+        own = found.get(PARTS[part][0])
+        if own and "04.loop" in found and not connect(found["04.loop"], namespaces["04.loop"], course, own):
+            unused.append(part)
+            notes[part] = (
+                f"yours, but your loop never calls it. In exercise 04.loop, import {course.__name__} "
+                "from helpers and call it by that name, so that yours can take its place"
+            )
 
     def loop(
         question: str, model: ModelFunction, tools: Iterable[Callable[..., Any]], max_steps: int = 8
@@ -97,10 +126,9 @@ def my_parts() -> Parts:
             print(f"No answer: {run.reason}")
         return run.answer
 
-    title = f"{len(found)} of {len(PARTS)} parts are your own"
-    reminder = (
-        "" if len(found) == len(PARTS) else "Finished one? Save its notebook, then run this cell again."
-    )
+    in_use = len(found) - len(unused)
+    title = f"{in_use} of {len(PARTS)} parts are your own"
+    reminder = "" if in_use == len(PARTS) else "Finished one? Save its notebook, then run this cell again."
     text = "\n".join([title, *(f"{part}: {note}" for part, note in notes.items()), reminder]).strip()
     display_html(card("plain" if reminder else "good", title, rows(notes, exact=False) + reminder), text)
     return Parts(parser, tool_runner, found.get("04.loop", loop), list(found))
