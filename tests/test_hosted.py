@@ -369,6 +369,20 @@ def test_reasoning_goes_back_with_the_call(provider, name, field, value):
     assert sent_back(provider, name, first, says("Hi"))[2][field] == value
 
 
+def test_a_bare_list_is_sent_with_items(provider):
+    def total(numbers: list, rows: list[list] | None = None) -> int:
+        """Add numbers."""
+
+    def arrays(schema):
+        if isinstance(schema, dict | list):
+            yield from [schema] if "type" in schema and schema["type"] == "array" else []
+            for part in schema.values() if isinstance(schema, dict) else schema:
+                yield from arrays(part)
+
+    run_agent("Add 1 and 2", provider.model(), [total], protocol="native")
+    assert ["items" in array for array in arrays(provider.requests[0]["tools"])] == [True] * 3
+
+
 def test_a_call_written_as_text_is_run_and_sent_back_as_a_call(provider):
     written = says('{"name": "double", "parameters": {"number": 2}}')
     asked, result = sent_back(provider, "openai/stand-in", written, says("Hi"))[2:]

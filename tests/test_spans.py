@@ -5,6 +5,7 @@ import pytest
 
 from helpers import ScriptedModel, calculate, collecting, export_run, run_agent, spans_of
 from react_course.agent.errors import ExplainedError
+from react_course.agent.model import FunctionModel, Reply
 from react_course.testing import closed_url
 
 SCRIPT = ["Action: calculate\nAction Input: 1/0", "Action: calculate\nAction Input: 6*7", "Final Answer: 42"]
@@ -40,6 +41,41 @@ def test_every_attribute_is_in_the_conventions():
     known = {value for name, value in vars(gen_ai_attributes).items() if name.startswith("GEN_AI")}
     used = {key for span in spans_of(a_run(), content=True) for key in span.attributes}
     assert used - known == {"error.type"}
+
+
+@pytest.mark.parametrize(
+    "name, provider, model",
+    [
+        ("gemini/flash", "gcp.gemini", "flash"),
+        ("bedrock/maker.model:0", "aws.bedrock", "maker.model:0"),
+        ("mistral/small", "mistral_ai", "small"),
+        ("azure/mine", "azure.ai.openai", "mine"),
+        ("openrouter/maker/x", "openrouter", "maker/x"),
+        ("gpt-4o-mini", "openai", "gpt-4o-mini"),
+        ("claude-haiku-4-5", "anthropic", "claude-haiku-4-5"),
+        ("local", "llama.cpp", "SmolLM3-3B"),
+        ("local:/models/other.gguf", "llama.cpp", "other"),
+        ("practice", "react_course", "practice"),
+    ],
+)
+def test_the_provider_is_named_by_the_conventions(name, provider, model):
+    named = FunctionModel(lambda messages: "Final Answer: yes")
+    named.name = name
+    chat = received(run_agent("Well?", named))[1]["attributes"]
+    assert (chat["gen_ai.provider.name"], chat["gen_ai.request.model"]) == (provider, model)
+
+
+def test_native_calls_are_parts_of_the_reply_and_name_their_tools_span():
+    sums = {"a": {"expression": "6*7"}, "b": {"expression": "2+2"}}
+    calls = [{"id": id, "function": {"name": "calculate", "arguments": json.dumps(sums[id])}} for id in sums]
+    replies = iter([Reply("", tool_calls=calls), "42 and 4"])
+    run = run_agent("Sums?", lambda messages: next(replies), [calculate], protocol="native")
+    _, asked, *tools, answered = (span["attributes"] for span in received(run, content=True))
+    parts = [{"type": "tool_call", "id": id, "name": "calculate", "arguments": sums[id]} for id in sums]
+    said = {"role": "assistant", "parts": parts}
+    assert json.loads(asked["gen_ai.output.messages"]) == [said | {"finish_reason": "tool_call"}]
+    assert json.loads(answered["gen_ai.input.messages"])[2] == said
+    assert [tool["gen_ai.tool.call.id"] for tool in tools] == ["a", "b"]
 
 
 def test_a_stopped_run_is_an_error():

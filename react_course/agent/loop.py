@@ -74,7 +74,7 @@ def run_agent(
     check_request(question, instructions, protocol)
     model, registry, guards = as_model(model), make_registry(tools), Safeguards.of(safeguards)
     listed, deadline = list(registry.values()), guards.deadline()
-    run = Run(question, model.label, started=time.time())
+    run = Run(question, model.label, started=time.time(), model_name=model.name)
     tracer = Tracer(run, watch)
     read: Callable
     remember: Callable

@@ -74,6 +74,7 @@ class Run:
     reason: str | None = None  # a sentence for people, when there is no answer
     steps: list[Step] = field(default_factory=list)
     started: float = 0.0  # seconds since 1970
+    model_name: str = ""  # as given to get_model; `model` describes it for people
 
     @property
     def total_tokens(self) -> int:
