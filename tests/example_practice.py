@@ -1,11 +1,11 @@
-"""The examples in docs/exercises.md as lesson 99, so that the tests follow the page to the letter."""
+"""The examples in docs/contributing.md as lesson 99, so that the tests follow the page to the letter."""
 
 import re
 from pathlib import Path
 
 from react_course.practice import catalog
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "exercises.md"
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "contributing.md"
 BLOCKS = re.findall(
     r"```python\n(.*?)```", re.sub(r'"0[12]\.', '"99.', PAGE.read_text(encoding="utf-8")), re.S
 )

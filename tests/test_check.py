@@ -1,4 +1,4 @@
-"""How an answer is judged, tried on the example in docs/exercises.md."""
+"""How an answer is judged, tried on the example in docs/contributing.md."""
 
 import sys
 import threading

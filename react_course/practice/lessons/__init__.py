@@ -1,1 +1,1 @@
-"""Checks and quiz items: one file a lesson, named lesson_NN.py. See docs/exercises.md."""
+"""Checks and quiz items: one file a lesson, named lesson_NN.py. See docs/contributing.md."""
