@@ -9,6 +9,8 @@ from react_course.agent.safeguards.actions import action_key, shorten
 from react_course.agent.time_limit import call_with_timeout
 from react_course.agent.observation import Observation
 from react_course.weather.agent import WEATHER_TOOLS, ask_weather, weather_model
+from react_course.weather.agent import WEATHER_INSTRUCTIONS, weather_tools
+from react_course.weather.chat import WeatherChat
 
 # The format: parse(text) returns an Action, a FinalAnswer or a FormatError, and never raises.
 from react_course.agent.parser import Action, FinalAnswer, FormatError, parse

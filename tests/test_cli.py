@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import re
@@ -65,6 +66,17 @@ def test_with_no_network_ask_names_offline_which_works(capsys, monkeypatch):
     assert "--offline" in one_line_error(capsys, *ASK)
     assert main([*ASK, "--offline"]) == 0
     assert "sample data" in capsys.readouterr().out.splitlines()[-1]
+
+
+def test_ask_with_no_question_is_a_conversation_that_outlasts_a_failure(capsys, monkeypatch):
+    monkeypatch.setattr(
+        sys, "stdin", io.StringIO(f"{'x' * 20_001}\n\nIs it cold?\nnew\nquit\nIs it windy?\n")
+    )
+    assert main(["ask", "--model", "practice", "--home", "Leeds", "--units", "imperial"]) == 0
+    printed, errors = capsys.readouterr()
+    assert "Source: Leeds" in printed and "°F" in printed and "windy?" not in printed
+    assert "question must be" in errors
+    assert "metric" in one_line_error(capsys, *ASK, "--units", "furlongs")
 
 
 def test_mistakes_get_one_line(capsys, tmp_path):

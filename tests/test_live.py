@@ -37,7 +37,7 @@ def test_with_no_network_it_says_so_and_goes_on_with_labelled_samples(no_network
     geocoding, _ = live.weather_urls()
     assert "could not be reached" in capsys.readouterr().out
     assert requests.get(geocoding, params={"name": "Oslo"}, timeout=30).json()["note"] == SAMPLE_WEATHER
-    assert SAMPLE_WEATHER in get_weather("Oslo")
+    assert SAMPLE_WEATHER in get_weather("Oslo").source
 
 
 def test_a_second_call_tries_the_service_again_and_keeps_later_settings(no_network, capsys):

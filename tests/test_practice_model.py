@@ -19,13 +19,10 @@ def ask(question, tools=TOOLS):
         return run_agent(question, PracticeModel(), tools)
 
 
-def weather_tool(degrees=-4.5, today=80, tomorrow=10):
+def weather_tool(degrees=-4.5):
     def get_weather(city: str) -> str:
         """Get the weather."""
-        return (
-            f"{city}, Somewhere now: clear, temperature {degrees} °C, wind 3 km/h. Rest of today: "
-            f"rain is so ({today}% chance). Tomorrow: rain is so ({tomorrow}% chance)."
-        )
+        return f"It is {degrees} °C in {city}, in words of this tool's own."
 
     return get_weather
 
@@ -52,7 +49,7 @@ def weather_tool(degrees=-4.5, today=80, tomorrow=10):
         ("Define humidity.", "water vapour"),
         ("What's today's date?", "Today is "),
         ("What day of the week is it?", "Today is "),
-        ("What is the weather like in New York today?", "New York, United States now"),
+        ("What is the weather like in New York today?", "New York, United States for the rest of today"),
     ],
 )
 def test_answers(question, expected):
@@ -68,11 +65,8 @@ def test_answers(question, expected):
         ("What is twice the temperature in Oslo?", "is -9."),
         ("What is the temperature in Oslo in Fahrenheit?", "is 23.9."),
         ("temperature in paris, texas right now?", "-4.5 °C in paris, texas"),
-        (
-            "Will it rain in Bengaluru today, and do I need an umbrella?",
-            "Yes, take an umbrella: in Bengaluru, S",
-        ),
-        ("Do I need an umbrella in St. John's tomorrow?", "No umbrella is needed: in St. John's"),
+        ("Do I need an umbrella in St. John's today?", "in St. John's, in words"),
+        ("What is the weather in Oslo tomorrow?", "no rule"),  # this tool takes no time
     ],
 )
 def test_weather_answers_follow_the_observation(question, expected):
@@ -83,8 +77,30 @@ def test_both_routes_to_the_weather_agree():
     question = "Will it rain in Bengaluru today, and do I need an umbrella?"
     long_way = ask(question, [geocode_city, get_current_weather])
     assert [step.tool for step in long_way.steps] == ["geocode_city", "get_current_weather", None]
-    assert long_way.answer == ask(question).answer
-    assert "% chance" in long_way.answer and "sample data" in long_way.answer
+    for answer in (long_way.answer, ask(question).answer):
+        assert "Bengaluru" in answer and "(85% chance" in answer and "sample data" in answer
+
+
+@pytest.mark.parametrize(
+    ("question", "inputs"),
+    [
+        ("What is the weather in London tomorrow?", ("London", "tomorrow", "all")),
+        ("Will it rain in Oslo in 3 days?", ("Oslo", "in 3 days", "rain")),
+        ("Will it snow on Friday evening in Oslo?", ("Oslo", "on Friday evening", "snow")),
+        ("How cold is it in Portland, Maine at 3pm?", ("Portland, Maine", "at 3pm", "temperature")),
+        ("What is the weather in Rome in March?", ("Rome", "in March", "all")),
+        ("Is it windy?", ("home", "now", "wind")),
+    ],
+)
+def test_the_place_time_and_topic_reach_the_tool(question, inputs):
+    run = ask(question)
+    assert tuple(run.steps[0].input.values()) == inputs
+    assert run.steps[0].observation in run.answer
+
+
+def test_the_wording_that_a_refusal_suggests_works():
+    suggested = ask("Who wrote Middlemarch?").answer.split('"')[1]
+    assert "% chance" in ask(suggested).answer
 
 
 @pytest.mark.parametrize(
@@ -93,8 +109,7 @@ def test_both_routes_to_the_weather_agree():
         "Who wrote Middlemarch?",
         "Is it warmer in Oslo than in Rome?",
         "What is the weather in Oslo and Rome?",
-        "Will it rain in Oslo next Friday?",
-        "What is the temperature in Oslo tomorrow?",
+        "Will it rain in Oslo on my birthday?",
         "What do 3 kg of poha cost with a 10% discount?",
         "What do 3 kg of poha and two kg of sev cost?",
         "What was the population of France in 1900?",

@@ -6,6 +6,8 @@ from functools import partial
 import pytest
 
 from helpers import RunStopped, ScriptedModel, make_app, observations, run_agent, serving, side_effects
+from react_course.serving.bodies import WeatherQuery
+from react_course.weather.agent import ask_weather
 
 SECRET = "password=hunter2"
 
@@ -46,7 +48,7 @@ def test_a_query_returns_the_answer_and_its_steps(client):
     assert result.pop("total_tokens") > 0
     first = {"thought": "Louder.", "action": "shout", "action_input": "café", "observation": "CAFÉ"}
     last = {"thought": "", "action": None, "action_input": None, "observation": None}
-    assert result == {"answer": "CAFÉ", "status": "answered", "reasoning_steps": [first, last]}
+    assert result == {"answer": "CAFÉ", "status": "answered", "sources": [], "reasoning_steps": [first, last]}
     assert ask(client, verbose=False).json()["reasoning_steps"] == []
 
 
@@ -57,6 +59,8 @@ def test_a_query_returns_the_answer_and_its_steps(client):
         ('\ufeff{"question": "hello"}', 200),
         (json.dumps({"question": "x" * 1001}), 422),
         ('{"question": " "}', 422),
+        (json.dumps({"question": "\x1c"}), 422),
+        ('{"question": "hello", "home": "Leeds"}', 422),  # this agent has no home
         ('{"question": 3}', 422),
         ('{"question": NaN}', 422),
         ('{"question": "\\ud83d"}', 422),
@@ -100,7 +104,13 @@ def test_a_models_crash_reaches_the_log_and_not_the_client(error, caplog):
 
     with served(model) as client:
         result = ask(client).json()
-    assert result == {"answer": None, "status": "model_error", "total_tokens": 0, "reasoning_steps": []}
+    assert result == {
+        "answer": None,
+        "status": "model_error",
+        "sources": [],
+        "total_tokens": 0,
+        "reasoning_steps": [],
+    }
     assert SECRET in caplog.text
 
 
@@ -155,3 +165,15 @@ def test_slow_runs_block_nothing_share_nothing_and_overload_is_refused(places):
         assert client.get("/").json()["running"] == 0
     assert health == {"status": "ok", "running": places, "max_runs": places}
     assert (refused.status_code, refused.headers["Retry-After"]) == (503, "5")
+
+
+def test_a_weather_query_may_give_a_home_and_units():
+    with serving(
+        make_app(partial(ask_weather, model="practice", home="York"), query_type=WeatherQuery)
+    ) as client:
+        default, own = (
+            ask(client, "Is it cold?", **more).json() for more in ({}, {"home": "Oslo", "units": "imperial"})
+        )
+        assert ask(client, units="furlongs").status_code == 422
+    assert default["sources"][0].startswith("York") and "°C" in default["answer"]
+    assert own["sources"][0].startswith("Oslo") and "°F" in own["answer"]

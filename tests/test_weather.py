@@ -1,262 +1,383 @@
-"""The weather tools, over HTTP to servers on this machine."""
+"""The weather tools and the agent, on made-up weather from the stand-in."""
 
 import json
-import threading
-from contextlib import suppress
+from contextlib import ExitStack
 from datetime import datetime
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from helpers import (
-    ScriptedModel,
-    ToolError,
-    ask_weather,
-    compare_weather,
-    convert_units,
-    geocode_city,
-    get_current_weather,
-    get_weather,
-)
-from react_course.folders import COURSE
-from react_course.json_server import JsonHandler, json_server
+from react_course.agent.errors import ToolError
+from react_course.models.scripted import ScriptedModel
 from react_course.testing import closed_url
-from react_course.tools import web
-from react_course.weather import samples as sample_weather
-from react_course.weather import service as open_meteo
-from react_course.weather.times import read_period
+from react_course.weather.agent import WEATHER_TOOLS, ask_weather, weather_tools
+from react_course.weather.chat import WeatherChat
+from react_course.weather.comparison import compare_weather
+from react_course.weather.reports import UNKNOWN, get_weather
+from react_course.weather.stand_in import stand_in
+from react_course.weather.topics import TOPICS
+from react_course.weather.units import convert_units
+from react_course.weather.world import Place, World
 
-REAL = COURSE.parent / "shared" / "open-meteo"
-NOW = datetime(2027, 1, 15, 9, 15)
-OSLO = ScriptedModel(["Action: get_weather\nAction Input: Oslo", "Final Answer: Cold."])
-
-
-def real(name):
-    if not REAL.is_dir():
-        pytest.skip("real Open-Meteo replies are not beside this checkout")
-    return json.loads((REAL / f"{name}.json").read_bytes())
+US = ("United States", "US")
+PLACES = [
+    Place("Leeds", "United Kingdom", "GB", 53.8, -1.5, "Europe/London", "England"),
+    Place("York", "United Kingdom", "GB", 54.0, -1.1, "Europe/London", "England"),
+    Place("Portland", *US, 45.5, -122.7, region="Oregon"),
+    Place("Portland", *US, 43.7, -70.3, region="Maine"),
+    Place("Orange", *US, 33.8, -117.9, region="California"),
+    Place("Orange", *US, 30.1, -93.7, region="Texas"),
+    Place("Dayton", *US, 30.0, -94.9, region="Texas"),
+    Place("Dayton", *US, 39.8, -84.2, region="Ohio"),
+    Place("Phoenix", *US, 33.4, -112.1, region="Arizona"),
+    Place("New York", *US, 40.7, -74.0, region="New York"),
+    Place("Texas", "Australia", "AU", -28.9, 151.2, region="Queensland"),
+    Place("Porto Alegre", "Brazil", "BR", -30.0, -51.2),
+    Place("Porto", "Portugal", "PT", 41.1, -8.6),
+    Place("Portugal", "Portugal", "PT", 39.7, -8.1, kind="PCLI"),
+    Place("Singapore", "Singapore", "SG", 1.4, 103.8, kind="PCLI"),
+    Place("Singapore", "Singapore", "SG", 1.3, 103.9, kind="PPLC"),
+]
+RAIN = {"weather_code": 63, "precipitation_probability": 90, "precipitation": 1.0}
+SNOW = {"weather_code": 75, "precipitation_probability": 90, "snowfall": 2.0, "temperature_2m": -2.0}
 
 
 @pytest.fixture
-def serve(monkeypatch):
-    """Answer each request with the next (status, body). A status of None never answers."""
-    queue, finished = [], threading.Event()
+def world():
+    """Set the clock and the spells: (start, end, weather[, latitude]), in hours from midnight."""
+    with ExitStack() as stack:
 
-    class Handler(JsonHandler):
-        def do_GET(self):
-            status, body = queue.pop(0)
-            if status is None:
-                return finished.wait()
-            self.reply(status, body.encode() if isinstance(body, str) else body)
+        def start(clock, *spells, day="2027-01-13"):
+            def weather(place, time):
+                hour, found = (time - datetime.fromisoformat(day)).total_seconds() / 3600, {}
+                for first, after, values, *where in spells:
+                    if first <= hour < after and where in ([], [place.latitude]):
+                        found |= values
+                return found
 
-    web._fetch.cache_clear()
-    with json_server(Handler) as server:
-        for name in ("GEOCODING", "FORECAST"):
-            monkeypatch.setenv(f"OPEN_METEO_{name}_URL", f"{server.url}/{name}")
-        yield lambda *replies: queue.extend(replies)
-        finished.set()
+            stack.enter_context(stand_in(World(datetime.fromisoformat(f"{day}T{clock}"), PLACES, weather)))
+
+        yield start
 
 
-def forecast(chances, now="2027-01-15T09:15", **current):
-    hourly = {"time": sample_weather.HOURS, "precipitation_probability": chances}
-    return 200, {"current": {"time": now, **current}, "hourly": hourly}
+def degrees(value):
+    return {"temperature_2m": value}
 
 
-def test_the_stand_in_is_labelled_and_follows_the_world():
-    assert get_weather("bengaluru") == (
-        "Bengaluru, India now: mostly clear, temperature 23.0 °C, wind 18.7 km/h, humidity 66%. "
-        "Rest of today: rain is likely (85% chance, highest at 18:00), so take an umbrella. "
-        "Tomorrow: rain is unlikely (12% chance), so no umbrella is needed. (sample data, not real weather)"
-    )
-    assert "tomorrow at 07:00: overcast, temperature 21.6 °C" in get_weather("Bengaluru", "7 a.m. tomorrow")
-    with pytest.raises(ToolError, match="Latitude must be"):
-        get_current_weather(999, 0)
-
-
-def test_the_stand_in_has_the_shape_of_real_replies():
-    def assert_within(ours, theirs):
-        for key, value in ours.items():
-            if isinstance(value, dict):
-                assert_within(value, theirs[key])
-            elif key != "note":
-                pair = (value[0], theirs[key][0]) if isinstance(value, list) else (value, theirs[key])
-                assert_within(*pair) if key == "results" else None
-                assert type(pair[0]) is type(pair[1]), key
-
-    assert_within(open_meteo.search_places("London"), real("geocode_london"))
-    assert_within(open_meteo.search_places("Nowhere"), real("geocode_no_result"))
-    assert_within(
-        open_meteo.fetch_forecast(51.5, -0.1),
-        real("forecast_london_current") | real("forecast_london_hourly"),
+def calling(answer="Done.", **inputs):
+    return ScriptedModel(
+        [f"Action: get_weather\nAction Input: {json.dumps(inputs)}", f"Final Answer: {answer}"]
     )
 
 
-def test_real_replies_are_read_with_their_own_units_and_credit(serve):
-    serve((200, real("geocode_london")), (200, real("forecast_toronto_full")))
-    report = get_weather("London")
-    assert report.startswith("London, United Kingdom now: overcast, temperature 32.6 °F, wind 13.2 mp/h")
-    assert report.endswith("(data: Open-Meteo.com)")
+# Periods
 
 
-def test_a_place_with_no_country(serve):
-    serve((200, real("geocode_missing_fields")))
-    assert geocode_city("Antarctica").startswith("Antarctica: latitude -78.15856")
+def test_tonight_runs_past_midnight(world):
+    world("21:00", (23, 30, RAIN), (26, 30, degrees(-1)))
+    report = get_weather("Leeds", "tonight")
+    assert "low -1 °C (freezing)" in report and "rain is likely from 23:00 to 06:00" in report
+    assert report.source.startswith("Leeds, England, United Kingdom; Wednesday 13 January 21:00 to Thursday")
+
+
+def test_rain_that_has_ended_does_not_count(world):
+    world("22:00", (12, 19, RAIN))
+    assert "no umbrella is needed" in get_weather("Leeds", "tonight", "rain")
+
+
+def test_the_morning_is_the_next_one(world):
+    world("22:00", (31, 34, RAIN))
+    assert "tomorrow morning: rain is likely from 07:00" in get_weather("Leeds", "in the morning", "rain")
+
+
+def test_an_hour_is_the_one_that_starts_then(world):
+    world("13:00", (15, 16, RAIN))
+    assert "rain is likely (90% chance" in get_weather("Leeds", "3pm", "rain")
+    assert all("unlikely" in get_weather("Leeds", when, "rain") for when in ("2pm", "4pm"))
+
+
+@pytest.mark.parametrize("when", ["today", "now"])
+def test_today_has_its_last_hour(world, when):
+    world("21:15", (23, 26, RAIN))
+    assert "take an umbrella" in get_weather("Leeds", when, "rain")
+
+
+def test_wind_today_is_not_the_present_wind(world):
+    world("09:00", (0, 12, {"wind_speed_10m": 5}), (12, 24, {"wind_speed_10m": 90}))
+    report = get_weather("Leeds", "today", "wind")
+    assert "90 km/h (a severe gale)" in report and "5 km/h" not in report
+
+
+def test_a_time_after_a_clock_change(world):
+    world("09:00", (24 + 15, 24 + 16, RAIN | degrees(7)), day="2027-03-27")
+    report = get_weather("Leeds", "tomorrow at 3pm")
+    assert "temperature 7 °C" in report and "rain is likely" in report
+    assert "sunrise tomorrow is at 07:00 and sunset is at 18:00" in get_weather(
+        "Leeds", "tomorrow", "sunrise"
+    )
+
+
+def test_the_edge_of_the_forecast(world):
+    world("09:00")
+    assert "I cannot see beyond Thursday 28 January" in get_weather("Leeds", "this month")
+    assert "cannot see" not in get_weather("Leeds", "in 15 days")
+    for when in ("in 16 days", "in March", "2 months from now", "next year"):
+        with pytest.raises(ToolError, match="that far ahead"):
+            get_weather("Leeds", when)
+
+
+def test_a_dry_day_says_when_it_rains_or_snows_next(world):
+    world("09:00", (62, 65, RAIN), (200, 203, SNOW))
+    assert "The next rain is likely on Friday from 14:00." in get_weather("Leeds", topic="rain")
+    assert "The next snow is likely on Thursday 21 January" in get_weather("Leeds", topic="snow")
+    assert "rain is likely on Friday (90% chance, 3 mm)" in get_weather("Leeds", "this week", "rain")
+
+
+def test_a_high_that_has_passed_is_named_as_past(world):
+    world("20:00", (14, 15, degrees(25)))
+    assert "high 15 °C" in (report := get_weather("Leeds", "today", "temperature"))
+    assert "today's high was 25 °C" in report
+
+
+# Verdicts
+
+
+def test_the_highest_code_is_not_the_worst(world):
+    world("09:00", (30, 40, SNOW), (40, 41, RAIN | {"weather_code": 80}))
+    assert "heavy snow is likely from 06:00 to 16:00 (90% chance, 20 cm)" in get_weather("Leeds", "tomorrow")
 
 
 @pytest.mark.parametrize(
-    "region, found", [("UK", "United Kingdom"), ("Ontario, Canada", "Canada"), ("Peru", None)]
-)
-def test_a_region_that_the_service_does_not_know_still_picks_the_place(serve, region, found):
-    serve((200, real("geocode_london_uk_no_result")), (200, real("geocode_london")))
-    if found:
-        assert geocode_city(f"London, {region}").startswith(f"London, {found}:")
-    else:
-        with pytest.raises(ToolError, match="No place called London, Peru"):
-            geocode_city("London, Peru")
-
-
-def test_hours_that_have_ended_do_not_count(serve):
-    serve(forecast([95] * 10 + [5] * 38))
-    assert "Rest of today: rain is unlikely (5% chance)" in get_current_weather(1, 1)
-
-
-def test_the_last_hour_of_the_day_bears_tomorrows_label(serve):
-    serve(forecast([5] * 24 + [80] + [5] * 23, now="2027-01-15T23:15"))
-    assert "Rest of today: rain is likely (80% chance)" in get_current_weather(1, 1)
-
-
-def test_null_is_unknown_and_never_dry(serve):
-    serve(forecast([5] * 12 + [None] * 36, temperature_2m=None))
-    report = get_current_weather(1, 1)
-    assert "temperature unknown" in report and "Tomorrow: the chance of rain is unknown" in report
-    assert "unlikely" not in report
-
-
-@pytest.mark.parametrize(
-    "reply, named",
+    "weather, topic, words",
     [
-        ((400, {"error": True, "reason": "Bad latitude"}), r"\(400\). Bad latitude"),
-        ((429, {"error": True, "reason": "Minutely limit"}), "too many requests.*Minutely"),
-        ((503, "<html>"), "503"),
-        ((200, '{"current": {"ti'), "not the JSON"),
-        ((200, {"hourly": {}}), "no current weather"),
-        ((None, ""), "timed out"),
+        (SNOW, "rain", "but no rain"),
+        (SNOW, "storm", "heavy snow is likely"),
+        (RAIN, "snow", "no snow is expected"),
+        (RAIN, "storm", "no thunderstorm or hail is expected"),
+        (RAIN | {"weather_code": 96}, "storm", "a thunderstorm with rain and hail is likely"),
+        (RAIN | {"weather_code": 95}, "rain", "take an umbrella"),
+        (RAIN | {"weather_code": 66}, "ice", "freezing rain is likely"),
+        (degrees(-1), "ice", "frost is likely"),
+        ({}, "ice", "ice is unlikely"),
+        ({"precipitation_probability": 35}, "rain", "rain is possible"),
+        ({"precipitation_probability": 60} | degrees(-5), "rain", "snow is likely"),
+        ({"apparent_temperature": 3}, "temperature", "feels like 3 °C"),
+        ({"apparent_temperature": 3}, "clothing", "heavy coat"),
+        ({"wind_gusts_10m": 70}, "wind", "gusts of 70 km/h"),
+        ({"weather_code": 45}, "fog", "fog is expected from 12:00 to 18:00"),
+        ({"uv_index": 7}, "uv", "7, which is high, so wear sunscreen"),
+        ({"uv_index": 2}, "cloud", "sunny"),
+        ({"relative_humidity_2m": 90}, "humidity", "60% to 90%"),
+        ({"sunrise": "00:00", "sunset": "00:00"}, "sunrise", "the sun does not rise"),
     ],
 )
-def test_trouble_is_named(serve, monkeypatch, reply, named):
-    monkeypatch.setattr(web, "TIMEOUT", 0.2 if reply[0] is None else 10)
-    serve(reply)
-    with pytest.raises(ToolError, match=named):
-        get_current_weather(1, 1)
+def test_verdicts(world, weather, topic, words):
+    world("09:00", (36, 42, weather))
+    assert words in get_weather("Leeds", "tomorrow", topic)
 
 
-def test_good_replies_are_cached_and_errors_are_not(serve, monkeypatch):
-    monkeypatch.setattr(web, "CACHE_SECONDS", 1e12)
-    serve((429, ""), forecast([5] * 48))
-    with pytest.raises(ToolError):
-        get_current_weather(1, 1)
-    assert get_current_weather(1, 1) == get_current_weather(1, 1)
+@pytest.mark.parametrize("topic", TOPICS)
+@pytest.mark.parametrize("when", ["now", "next week"])
+def test_null_is_unknown_and_never_dry(world, topic, when):
+    names = "temperature_2m relative_humidity_2m wind_speed_10m cloud_cover weather_code uv_index"
+    world("09:00", (-1, 999, dict.fromkeys([*names.split(), "precipitation_probability"])))
+    report = get_weather("Leeds", when, topic)
+    assert "unknown" in report and not any(
+        word in report.lower() for word in ("unlikely", "no ", "not ", "none")
+    )
 
 
-def test_no_network_stops_the_run_and_offline_labels_the_answer(monkeypatch):
-    monkeypatch.setenv("OPEN_METEO_GEOCODING_URL", closed_url())
-    run = ask_weather("Oslo?", OSLO)
-    assert (run.status, run.answer) == ("no_network", None)
-    assert ask_weather("Oslo?", OSLO, offline=True).answer == "Cold. (sample data, not real weather)"
+@pytest.mark.parametrize("topic", [*TOPICS, "sunrise"])
+@pytest.mark.parametrize("when", ["now", "tomorrow", "next week"])
+def test_observations_are_short_and_labelled(topic, when):
+    report = get_weather("Oslo", when, topic)
+    assert len(report.split()) <= 60 and report.endswith("(sample data)")
 
 
 @pytest.mark.parametrize(
-    "when, name",
+    "question, words",
     [
-        ("3pm", "today at 15:00"),
-        ("at 15:00 today", "today at 15:00"),
-        ("Tomorrow, 12 AM", "tomorrow at 00:00"),
-        ("8am", "tomorrow at 08:00"),
-        ("8 tonight", "today at 20:00"),
-        ("midnight tonight", "tomorrow at 00:00"),
-        ("noon", "today at 12:00"),
-        ("5:45 p.m.", "today at 18:00"),
-        ("tomorrow morning", "tomorrow morning"),
-        ("this evening", "this evening"),
+        ("Will it be higher than 40?", "stays below 40 °C"),
+        ("Will it go below 2 degrees?", "stays above 2 °C"),
+        ("Will it get over 50 F?", "stays above 50 °F"),
+        ("Will it get over 90 degrees?", "stays below 90 °F"),
     ],
 )
-def test_times_as_people_write_them(when, name):
-    assert read_period(when, NOW).name == name
+def test_the_tool_judges_a_threshold(world, question, words):
+    world("09:00")
+    assert words in weather_tools("Leeds", said=question)[0]("home", "today", "temperature")
 
 
-@pytest.mark.parametrize(
-    "when", ["yesterday", "Friday", "day after tomorrow", "in 3 hours", "25:00", "14pm", "2027-03-01"]
-)
-def test_other_times_are_refused_and_not_guessed(when):
-    with pytest.raises(ToolError):
-        read_period(when, NOW)
-
-
-@settings(derandomize=True, max_examples=100, deadline=None, database=None)
-@given(
-    st.lists(
-        st.sampled_from(["today", "tomorrow", "night", "at", "0", "7", "24", "pm", ":30", "?"])
-        | st.text(max_size=4)
-    )
-)
-def test_any_time_is_read_or_refused(words):
-    with suppress(ToolError):
-        period = read_period(" ".join(words), NOW)
-        assert period is None or NOW.replace(hour=0, minute=0) <= period.first <= period.last
-
-
-def test_units():
+def test_units(world):
+    world("09:00", (24, 26, SNOW))
+    report = weather_tools(units="imperial")[0]("Leeds", "tomorrow")
+    assert all(words in report for words in ("high 59 °F (cool)", "6.2 mph", "1.57 inches"))
+    assert "59 °F" in weather_tools(said="How warm is Leeds in Fahrenheit?")[0]("Leeds")
     assert convert_units(-40, "Celsius", "Fahrenheit") == "-40 Fahrenheit"
+    assert convert_units(10, "Celsius", "Fahrenheit", difference=True) == "18 Fahrenheit"
     assert convert_units(212, "Fahrenheit", "Kelvin") == "373.15 Kelvin"
     assert convert_units(36, "km/h", "m/s") == "10 m/s"
     with pytest.raises(ToolError):
         convert_units(1, "mph", "Celsius")
+    with pytest.raises(ValueError, match="metric"):
+        weather_tools(units="furlongs")
 
 
-@pytest.mark.parametrize("when", [None, "now", "today", "tomorrow", "3pm"])
-@pytest.mark.parametrize("topic, mark", [("temperature", "°C"), ("wind", "km/h"), ("rain", "% chance")])
-def test_a_topic_leaves_out_the_other_readings(when, topic, mark):
-    observation = get_weather("Oslo", when, topic)
-    assert [unit for unit in ("°C", "km/h", "% chance") if unit in observation] == [mark]
-    assert observation.endswith("(sample data, not real weather)")
+# Places
+
+
+@pytest.mark.parametrize(
+    "city, found",
+    [
+        ("Dayton OH", "Dayton, Ohio"),
+        ("dayton in ohio", "Dayton, Ohio"),
+        ("Porto Portugal", "Porto, Portugal"),
+        ("Leeds, UK", "Leeds, England"),
+        ("Portland", "Portland, Oregon"),
+        ("NYC", "New York, United States"),
+        ("New York, NY", "New York, United States"),
+        ("Singapore", "Singapore"),
+    ],
+)
+def test_places_as_people_write_them(world, city, found):
+    world("09:00")
+    assert get_weather(city).startswith(found)
+
+
+@pytest.mark.parametrize(
+    "city, message",
+    [
+        *[
+            (region, "too large.*Which town")
+            for region in ("Texas", "TX", "Texas, USA", "Portugal", "the UK")
+        ],
+        ("Leeds, Peru", "No place called Leeds, Peru"),
+        ("Leeds Peru", "No place called Leeds Peru"),
+        ("home", "do not know where you are"),
+        ("x" * 101, "100 characters"),
+    ],
+)
+def test_what_is_not_a_town(world, city, message):
+    world("09:00")
+    with pytest.raises(ToolError, match=message):
+        get_weather(city)
+
+
+@pytest.mark.parametrize(
+    "question, city, found",
+    [
+        ("Will it rain?", "home", "York"),
+        ("Will it rain?", "your current location", "York"),
+        ("How is it in Orange, Tx right now?", "Orange", "Orange, Texas"),
+        ("How is it in Orange, Tx right now?", "Orange, Texas", "Orange, Texas"),
+        ("How is it in Orange, Tx right now?", "Orange, CA", "Orange, Texas"),
+        ("weather in porto portugal today", "Porto", "Porto, Portugal"),
+        ("Is Dayton in for rain?", "Dayton, Indiana", "Dayton, Texas"),
+        ("What is Leeds's weather?", "Leeds, West Yorkshire", "Leeds"),
+        ("temp in pheonix", "Phoenix", "Phoenix"),
+        ("weather for ny city", "New York City", "New York"),
+    ],
+)
+def test_the_place_is_the_one_that_the_user_named(world, question, city, found):
+    world("09:00")
+    [source] = ask_weather(question, calling(city=city), home="York").sources
+    assert source.startswith(found)
+
+
+@pytest.mark.parametrize("home, advice", [(None, "Which town do you mean?"), ("York", '"home"')])
+@pytest.mark.parametrize("guess", ["Leeds", "New York", "Portland, OR"])
+def test_a_guessed_place_is_refused(world, home, advice, guess):
+    world("09:00")
+    run = ask_weather("Is it new, or will it rain?", calling(city=guess), home=home)
+    assert run.steps[0].failed and advice in run.steps[0].observation and not run.sources
+
+
+# Comparisons
+
+
+def test_colder_tonight_compares_the_lows(world):
+    world("13:00", (18, 20, degrees(20), 53.8), (26, 30, degrees(2), 53.8))
+    assert "Leeds is colder than York by 13 °C." in compare_weather(["York", "Leeds"], "colder", "tonight")
+    assert "York is warmer than Leeds by 13 °C." in compare_weather(["York", "Leeds"], "warmer", "tonight")
+
+
+def test_warmer_today_compares_the_highs(world):
+    world("09:00", (0, 10, degrees(2), 53.8), (13, 16, degrees(25), 53.8))
+    assert "Leeds is warmer than York by 10 °C." in compare_weather(["York", "Leeds"], when="today")
+    assert "York is warmer than Leeds by 13 °C." in compare_weather(["York", "Leeds"])
+    assert "by 18 °F." in weather_tools(units="imperial")[1](["York", "Leeds"], when="today")
+
+
+def test_namesakes_are_told_apart(world):
+    world("09:00", (0, 24, degrees(2), 43.7))
+    report = compare_weather(["Portland, ME", "Portland, OR"])
+    assert "Portland, Oregon, United States is warmer than Portland, Maine, United States" in report
 
 
 @pytest.mark.parametrize(
     "cities, settings, verdict",
     [
-        (["Winnipeg", "Oslo"], {}, "-3.0 °C now. Oslo is warmer than Winnipeg by 11.5 °C."),
         (["Oslo", "Winnipeg"], {"find": "colder"}, "Winnipeg is colder than Oslo by 11.5 °C."),
         (["Winnipeg", "Oslo"], {"find": "windier"}, "Oslo is windier than Winnipeg by 16.3 km/h."),
         (["Winnipeg", "Oslo"], {"find": "calmer"}, "Winnipeg is calmer than Oslo by 16.3 km/h."),
-        (["Oslo", "Winnipeg"], {"when": "tomorrow"}, "Oslo is warmer than Winnipeg by 13.3 °C."),
         (
             ["Oslo", "Winnipeg"],
             {"find": "drier"},
-            "Oslo is less likely to get rain than Winnipeg by 4 percentage points.",
+            "to get rain or snow than Winnipeg by 4 percentage points.",
         ),
         (["Rome", "Oslo", "Cairo"], {}, "Cairo is warmer than the rest."),
-        (["Rome", "Oslo", "Cairo"], {"find": "colder"}, "Oslo is colder than the rest."),
         (["Oslo", "oslo"], {}, "There is no difference."),
     ],
 )
-def test_comparing(cities, settings, verdict):
-    assert compare_weather(cities, **settings).endswith(f"{verdict} (sample data, not real weather)")
+def test_comparing_sample_cities(cities, settings, verdict):
+    assert verdict in compare_weather(cities, **settings)
 
 
-@pytest.mark.parametrize(
-    "cities, message",
-    [(["Oslo"], "from 2 to 6"), (["Oslo"] * 7, "from 2 to 6"), (["Oslo", "Xyz"], "called Xyz")],
-)
-def test_cities_that_cannot_be_compared(cities, message):
-    with pytest.raises(ToolError, match=message):
-        compare_weather(cities)
+def test_cities_that_cannot_be_compared(world):
+    world("09:00", (0, 24, degrees(None), 53.8))
+    cases = {"from 2 to 6": ["York"] * 7, "called Xyz": ["York", "Xyz"], "is unknown": ["York", "Leeds"]}
+    for message, cities in cases.items():
+        with pytest.raises(ToolError, match=message):
+            compare_weather(cities)
 
 
-def test_an_unknown_reading_is_not_compared_as_zero(serve):
-    serve(
-        (200, {"results": [{"name": "Oslo", "latitude": 1, "longitude": 2}]}),
-        forecast([], temperature_2m=None),
-    )
-    with pytest.raises(ToolError, match="temperature in Oslo is unknown"):
-        compare_weather(["Oslo", "Rome"])
+# The agent
+
+
+@pytest.mark.parametrize("topic", UNKNOWN)
+def test_what_the_service_lacks_is_said_so(topic):
+    assert get_weather("home", topic=topic).startswith("I cannot")
+
+
+def test_the_model_never_gets_to_say_that_there_is_no_warning():
+    model = calling("It is calm. There are no tornado warnings.", city="Oslo", topic="storm")
+    run = ask_weather("Any tornado warnings in Oslo?", model)
+    assert UNKNOWN["warnings"] in run.steps[0].observation
+    assert run.answer.startswith(f"It is calm. {UNKNOWN['warnings']}")
+
+
+def test_no_network_stops_the_run_and_offline_labels_the_answer(monkeypatch):
+    monkeypatch.setenv("OPEN_METEO_GEOCODING_URL", closed_url())
+    run = ask_weather("Oslo?", calling(city="Oslo"))
+    assert (run.status, run.answer) == ("no_network", None)
+    run = ask_weather("Oslo?", calling("Cold.", city="Oslo"), offline=True)
+    assert run.answer == "Cold. (sample data, not real weather)"
+
+
+def test_home_and_units_come_from_the_environment_and_reach_a_list_with_more_tools(monkeypatch):
+    def kite() -> str:
+        """Fly a kite."""
+
+    monkeypatch.setenv("REACT_HOME", "Leeds")
+    monkeypatch.setenv("REACT_UNITS", "imperial")
+    seen = ask_weather("Is it warm?", calling(city="home"), tools=[*WEATHER_TOOLS, kite]).steps[0].observation
+    assert seen.startswith("Leeds") and "°F" in seen
+
+
+def test_a_follow_up_may_use_an_earlier_place_and_shows_only_its_own_source():
+    chat = WeatherChat(calling(city="York"))
+    chat.ask("Will it rain in York?")
+    chat.model = calling(city="York", when="Sunday")
+    [source] = chat.ask("And on Sunday?").sources
+    assert source.startswith("York") and "Sunday 17 January" in source
+    chat.clear()
+    assert chat.ask("And on Sunday?").steps[0].failed

@@ -13,9 +13,10 @@ import uvicorn
 
 from react_course.agent.trace import Run
 from react_course.commands.listening import listen
-from react_course.commands.options import add_agent_options
+from react_course.commands.options import add_agent_options, agent_settings
 from react_course.models import get_model
 from react_course.serving.api import LOOPBACK, make_app
+from react_course.serving.bodies import WeatherQuery
 from react_course.serving.spans import configured, spans_of
 from react_course.weather.agent import ask_weather
 
@@ -50,13 +51,13 @@ def traced(agent: Callable[..., Run], model_name: str, cleanup: ExitStack) -> Ca
 
 def run(args: argparse.Namespace) -> None:
     with listen(args.host, args.port) as listener, ExitStack() as cleanup:
-        model = get_model(args.model)
-        agent: Callable[..., Run] = partial(ask_weather, model=model, offline=args.offline)
+        settings, model = agent_settings(args), get_model(args.model)
+        agent: Callable[..., Run] = partial(ask_weather, model=model, **settings)
         if configured():
             agent = traced(agent, model.name, cleanup)
         # The local model writes one reply at a time, so more runs would only wait longer.
         max_runs = (4 if model.aids else 16) if args.max_runs is None else args.max_runs
-        app = make_app(agent, max_runs, LOOPBACK if args.host in LOOPBACK else ["*"])
+        app = make_app(agent, max_runs, LOOPBACK if args.host in LOOPBACK else ["*"], WeatherQuery)
 
         if args.host not in LOOPBACK:
             print(

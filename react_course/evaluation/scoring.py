@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from react_course.tools.samples import SAMPLE_WEATHER
-from react_course.weather.samples import plain
+from react_course.weather.words import plain
 
 Outcome = Literal["right", "declined", "wrong"]
 

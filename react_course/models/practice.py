@@ -22,10 +22,18 @@ class PracticeModel(Model):
         turns = [m.get("content") or "" for m in since_question(messages) if m["role"] != "system"]
         question, results = read_conversation("\n".join(turns))
         try:
-            text = next_step(question, set(re.findall(r"(?m)^\W*(\w+)", system)), results)
+            text = next_step(question, read_tools(system), results)
         except Stuck as reason:
             text = f"Thought: I cannot go on.\nFinal Answer: I cannot answer that. {reason}"
         return estimated_reply(messages, text)
+
+
+def read_tools(system: str) -> dict[str, list[str]]:
+    """Each word that starts a line, which may be a tool's name, with the JSON keys on that line."""
+    tools: dict[str, list[str]] = {}
+    for name, rest in re.findall(r"(?m)^\W*(\w+)(.*)", system):
+        tools.setdefault(name, re.findall(r'"(\w+)":', rest))
+    return tools
 
 
 def read_conversation(text: str) -> tuple[str, list[str]]:
@@ -37,7 +45,7 @@ def read_conversation(text: str) -> tuple[str, list[str]]:
     return " ".join(question.removeprefix("Question:").split()), results
 
 
-def next_step(question: str, tools: set[str], results: list[str]) -> str:
+def next_step(question: str, tools: dict[str, list[str]], results: list[str]) -> str:
     """Play the question's plan from its start, feeding it the results so far, and say what comes next."""
     plan = choose_plan(question, tools)
     try:
@@ -50,4 +58,6 @@ def next_step(question: str, tools: set[str], results: list[str]) -> str:
         return f"Thought: I have what I need.\nFinal Answer: {finished.value}"
     if tool not in tools:
         raise Stuck(f"It needs the {tool} tool, which my prompt does not list.")
+    if isinstance(given, str) and tools[tool]:  # the prompt asks for a JSON object
+        given = {tools[tool][0]: given}
     return f"Thought: {thought}\nAction: {tool}\nAction Input: {input_text(given)}".rstrip()

@@ -16,7 +16,8 @@ MAX_QUESTION = 400  # characters
 NUMBER = r"-?\d+(?:,\d\d+)*(?:\.\d+)?"
 NO_RULE = (
     "I am the practice model, and I have no rule for it. My rules cover arithmetic, the shop's prices, "
-    "the weather in one city, a country's population, the glossary and today's date."
+    "the weather in one city, a country's population, the glossary and today's date. "
+    'For the weather, ask as in "Will it rain in Oslo tomorrow?".'
 )
 OPERATOR_WORDS = {
     r"multiplied by|multiply (?:it )?by|times": "*",
@@ -37,17 +38,34 @@ FILLER = (
     r"(?i)\b(?:what's|what|is|are|the|its|it|that|of|and|then|please|tell|me|how|much|many|calculate|compute"
     r"|work|out|find|get|take|current|currently|right|now|today|number|result)\b|[?,]|[.!]+(?!\d)"
 )
-WEATHER = r"(?i)\b(?:weather|temperature|rain\w*|umbrella|hot|cold|warm|wind\w*|humid\w*|forecast|sunny)\b"
+TOPICS = {
+    "all": "weather|forecast",
+    "temperature": "temperature|hot|cold|warm",
+    "rain": "rain(?:ing|y)?|umbrella",
+    "snow": "snow(?:ing|y)?",
+    "storm": "storms?|thunderstorms?",
+    "wind": "windy?",
+    "humidity": "humid(?:ity)?",
+    "cloud": "sunny|cloudy",
+    "clothing": "jacket|coat",
+    "sunrise": "sunrise|sunset",
+}
+WEATHER = rf"(?i:\b(?:{'|'.join(TOPICS.values())})\b)"
+PADDING = r"(?i:\b(?:will|be|going|to|do|i|need|should|take|wear|an?|like|there|chance|speed|outside|for)\b)"
+WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+MONTH = r"january|february|march|april|may|june|july|august|september|october|november|december"
+NTH = r"\d\d?(?:st|nd|rd|th)?"
+TIME = (
+    r"(?i)\b(?:(?:in|on|at|this|next|last|the) )*(?:today(?!')|tomorrow|tonight|yesterday|morning|afternoon"
+    rf"|evening|night|noon|midnight|week(?:end)?|month|{WEEKDAY}|(?:{NTH} )?(?:{MONTH})(?: {NTH})?"
+    r"|\w+ (?:hours?|days?|weeks?)|\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d)\b"
+)
 AFTER_PLACE = (
     r"today|tomorrow|tonight|now|right|currently|this|at|on|and|or|is|do|will|should|like|be|in|please"
     r"|multipl\w+|divide\w*|times|plus|minus|squared|cubed|doubled|halved|raised|to|then|what|next|by|yesterday"
 )
 PLACE = rf"((?:(?!(?:{AFTER_PLACE})\b)(?:St\.|[^\W\d][\w'’-]*)(?:,? |\b))+)"
-NOT_A_PLACE = r"(?:the|an?) [a-z]|(?i:fahrenheit|celsius|rain\b)"
-OTHER_TIME = (
-    r"(?i:\b(?:yesterday|tonight|next|last|week\w*|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-    r"|morning|afternoon|evening|noon|\d+ ?[ap]m|\d+:\d\d)\b)"
-)
+NOT_A_PLACE = r"(?:the|an?) [a-z]|(?i:fahrenheit|celsius|rain\b|snow\b)"
 DEFINITION = (
     r"(?i)(?:define|look up|what is the meaning of|what does(?=.* mean\W*$))"
     r" (.+?)(?: mean| in the glossary)?[.?]*"
@@ -63,13 +81,13 @@ class Stuck(Exception):
     """The rules cannot go on. The message says why."""
 
 
-def choose_plan(question: str, tools: set[str]) -> Plan:
+def choose_plan(question: str, tools: dict[str, list[str]]) -> Plan:
     if len(question) > MAX_QUESTION:
         raise Stuck(NO_RULE)
     if term := re.fullmatch(DEFINITION, question):
         return relay("The glossary may have it.", "lookup", term[1])
-    if re.search(WEATHER, question) and (city := find_place("in|for|at|of", question)):
-        return weather(question, city, tools)
+    if re.search(WEATHER, question) and not re.fullmatch(r"(?i)what is (?:an? )?\w+\W*", question):
+        return weather(question, find_place("in|for|at|of", re.sub(TIME, ";", question)) or "", tools)
     if country := find_place("population of|people live in", question):
         return population(question, country)
     if re.search(r"(?i)\d ?(?:kg|kilo|g\b|gram)|\b(?:price|cost)s?\b", question):
@@ -159,40 +177,38 @@ def population(question: str, country: str) -> Plan:
     return f"{answer}{caveat(page)}."
 
 
-def weather(question: str, city: str, tools: set[str]) -> Plan:
-    other_place = rf"{re.escape(city)},? (?:and|or) (?:in )?(?!I\b)[A-Z]|\bthan\b"
-    wet, tomorrow = re.search(r"(?i)\b(?:rain|umbrella)", question), "tomorrow" in question.lower()
-    template = (
-        sum_on(rf"temperature (?:\w+ )*?{re.escape(city)}", question)
-        if "temperature" in question.lower() and not wet
-        else "{}"
-    )
-    if re.search(f"{OTHER_TIME}|{other_place}", question) or template is None or (tomorrow and not wet):
+def weather(question: str, city: str, tools: dict[str, list[str]]) -> Plan:
+    """The place, the time and the topic go to the tool. Any word besides those must be mere padding."""
+    rest = re.sub(rf"(?i)\b(?:in|for|at|of) {re.escape(city)}", " ", question) if city else question
+    when = " ".join(re.findall(TIME, rest)) or "now"
+    rest = re.sub(TIME, " ", rest)
+    topics = {topic for topic, words in TOPICS.items() if re.search(rf"(?i)\b(?:{words})\b", rest)} - {"all"}
+    topic = topics.pop() if len(topics) == 1 else "all"
+    template = "{}"
+    if re.search(r"\w", re.sub(f"{WEATHER}|{PADDING}", " ", re.sub(FILLER, " ", rest))):
+        template = sum_on("temperature", rest) or "" if (topic, when) == ("temperature", "now") else ""
+    inputs = {"city": city or "home", "when": when, "topic": topic}
+    accepted = tools.get("get_weather", list(inputs) if "geocode_city" not in tools else [])
+    if not template or topics or ("when" not in accepted and when not in ("now", "today")):
         raise Stuck(NO_RULE)
     if "get_weather" in tools or "geocode_city" not in tools:
-        report = yield f"I need the weather in {city}.", "get_weather", city
+        given = {name: value for name, value in inputs.items() if name in accepted}
+        report = yield (
+            f"I need the weather {f'in {city}' if city else 'at home'}.",
+            "get_weather",
+            given or city,
+        )
     else:
         found = yield f"I need to know where {city} is.", "geocode_city", city
         spot = {name: float(read(rf"{name}\W+?({NUMBER})", found)) for name in ("latitude", "longitude")}
         report = yield "Now I can get the weather there.", "get_current_weather", spot
-        report = report.replace("Weather", found.partition(":")[0], 1)
-    place = report.partition(" now:")[0] if " now:" in report else city
-    if wet:
-        day = "tomorrow" if tomorrow else "today"
-        outlook = read(rf"(?i){day}: ([^.]+)", report).partition(", so ")[0]
-        chance = int(read(r"(\d+)% chance", outlook))
-        advice = (
-            "Yes, take an umbrella"
-            if chance >= 50
-            else "An umbrella may be useful"
-            if chance >= 30
-            else "No umbrella is needed"
-        )
-        return f"{advice}: in {place} {day}, {outlook}{caveat(report)}."
-    if "temperature" not in question.lower():
+        report = f"{found.partition(':')[0]}. {report}"
+    if template == "{}":
         return report
-    degrees = read(rf"({NUMBER}) ?°", report)
-    answer = f"It is {degrees} °C in {place}"
+    degrees, unit = read(rf"({NUMBER}) ?°", report), read(r"\d ?(°[CF]?)", report)
+    if "9 / 5" in template and unit == "°F":  # the tool has converted it already
+        template = template.replace(" * 9 / 5 + 32", "")
+    answer = f"It is {degrees} {unit} in {city or 'your town'}"
     if template != "{}":
         expression = template.format(f"({degrees})" if degrees.startswith("-") else degrees)
         result = yield "Now I can do the sum.", "calculate", expression

@@ -13,6 +13,8 @@ from react_course.agent.trace import Run
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
+    from react_course.serving.bodies import Query
+
 MAX_BODY = 32_000  # bytes: room for 1,000 characters, however they are escaped
 LOOPBACK = ("127.0.0.1", "localhost")
 NOT_JSON = 'Send JSON such as {"question": "..."}, with the header Content-Type: application/json.'
@@ -35,8 +37,16 @@ def run_tool_discreetly(name: str, given: ToolInput, registry: dict[str, Tool]) 
         raise ToolError(f"{name} failed.") from None
 
 
-def make_app(agent: Callable[..., Run], max_runs: int = 16, hosts: Sequence[str] = LOOPBACK) -> "FastAPI":
-    """Serve `agent(question, **keywords of run_agent)`, such as ask_weather, to `max_runs` at a time."""
+def make_app(
+    agent: Callable[..., Run],
+    max_runs: int = 16,
+    hosts: Sequence[str] = LOOPBACK,
+    query_type: "type[Query] | None" = None,
+) -> "FastAPI":
+    """Serve `agent(question, **keywords of run_agent)`, such as ask_weather, to `max_runs` at a time.
+
+    A `query_type` adds fields to the request. Those that a client fills in reach the agent as keywords.
+    """
     from anyio import CapacityLimiter, to_thread
     from fastapi import HTTPException, Request, Response
     from fastapi.exceptions import RequestValidationError
@@ -64,15 +74,15 @@ def make_app(agent: Callable[..., Run], max_runs: int = 16, hosts: Sequence[str]
         """Whether the server is up, and how busy it is."""
         return {"status": "ok", "running": running, "max_runs": max_runs}
 
-    @app.post("/query", response_model=Result, responses={503: {"description": "Too busy: try again"}})
     async def query(body: Query) -> Response:
         """Put one question to the agent."""
         nonlocal running
         if running >= max_runs:
             raise HTTPException(503, "Too many questions at once. Try again.", {"Retry-After": "5"})
+        settings = body.model_dump(exclude={"question", "verbose"}, exclude_none=True)
         running += 1
         try:
-            run = await to_thread.run_sync(ask, body.question, limiter=threads)
+            run = await to_thread.run_sync(partial(ask, **settings), body.question, limiter=threads)
         except Exception:
             log.exception("A run crashed.")
             raise HTTPException(500, "The agent failed. The server's log says why.") from None
@@ -81,6 +91,9 @@ def make_app(agent: Callable[..., Run], max_runs: int = 16, hosts: Sequence[str]
         if run.status != "answered":
             log.warning("A run stopped with %s: %r", run.status, run.reason)
         return as_json(result_of(run, body.verbose))
+
+    query.__annotations__["body"] = query_type or Query  # FastAPI reads the request's shape from this hint
+    app.post("/query", response_model=Result, responses={503: {"description": "Too busy: try again"}})(query)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:

@@ -1,70 +1,90 @@
-"""Comparing cities as a tool, because a small model muddles which of two numbers is the larger."""
+"""Comparing places as a tool, because a small model muddles which of two numbers is the larger."""
 
 from typing import Literal, NamedTuple
 
 from react_course.agent.errors import ToolError
-from react_course.weather.reports import VARIABLES, local_time, series, unit_of
-from react_course.weather.service import fetch_forecast, find_place, place_name, source
-from react_course.weather.times import read_period, rest_of_today
+from react_course.agent.observation import Observation
+from react_course.weather.forecast import hours_in, known, read_forecast, source_line
+from react_course.weather.places import place_name
+from react_course.weather.reports import SAMPLE, When
+from react_course.weather.service import fetch_forecast
+from react_course.weather.times import period_name, read_period, whole_days
+from react_course.weather.units import Units, shown
+from react_course.weather.user import User, place_meant
+from react_course.weather.words import listed
 
 MAX_CITIES = 6
 Quality = Literal["warmer", "colder", "windier", "calmer", "wetter", "drier"]
 QUALITIES = {
-    "warmer": ("temperature", max, "warmer"),
-    "colder": ("temperature", min, "colder"),
-    "windier": ("wind", max, "windier"),
-    "calmer": ("wind", min, "calmer"),
-    "wetter": ("rain", max, "more likely to get rain"),
-    "drier": ("rain", min, "less likely to get rain"),
+    "warmer": ("temperature_2m", max, "warmer"),
+    "colder": ("temperature_2m", min, "colder"),
+    "windier": ("wind_speed_10m", max, "windier"),
+    "calmer": ("wind_speed_10m", min, "calmer"),
+    "wetter": ("precipitation_probability", max, "more likely to get rain or snow"),
+    "drier": ("precipitation_probability", min, "less likely to get rain or snow"),
 }
 
 
 class Reading(NamedTuple):
     value: float
-    unit: str
-    city: str
+    town: str
     place: str
-    time: str
+    words: str  # such as "tonight: low"
     source: str
+    sample: bool
 
 
-def take_reading(city: str, when: str, topic: str) -> Reading:
-    """The present value or, for hours to come, the highest."""
-    place = find_place(city)
-    forecast = fetch_forecast(place["latitude"], place["longitude"])
-    now = local_time(forecast)
-    period, today = read_period(when, now), rest_of_today(now)
-    name = VARIABLES.get(topic, "precipitation_probability")
-    if topic != "rain" and period in (None, today):
-        block, value, time = "current", forecast["current"].get(name), "now"
-    else:
-        period = period or today
-        block, value = "hourly", max(series(forecast, name, period).values(), default=None)
-        time = period.name if period.first == period.last else f"at most {period.name}"
-    if value is None:
-        raise ToolError(f"The {topic} in {place_name(place)} is unknown.")
-    unit = unit_of(forecast, block, name)
-    return Reading(value, unit, place["name"], place_name(place), time, source(forecast))
+def compare_weather(cities: list[str], find: Quality = "warmer", when: When = "now") -> str:
+    """Say which of two or more places is warmer, colder and so on, and by how much."""
+    return comparison_for(User(), cities, find, when)
 
 
-def compare_weather(cities: list[str], find: Quality = "warmer", when: str = "now") -> str:
-    """Say which of some cities is warmer, colder, windier and so on, and by how much."""
+def comparison_for(user: User, cities: list[str], find: str, when: str) -> Observation:
     if not 2 <= len(cities) <= MAX_CITIES:
-        raise ToolError(f"Name from 2 to {MAX_CITIES} cities to compare.")
-    readings = [take_reading(city, when, QUALITIES[find][0]) for city in cities]
-    listing = "; ".join(f"{r.place} {r.value} {r.unit} {r.time}" for r in readings).replace(" %", "%")
-    return f"{listing}. {verdict(readings, find)} {readings[0].source}"
+        raise ToolError(f"Name from 2 to {MAX_CITIES} places to compare. For one place, use get_weather.")
+    readings = [take_reading(user, city, find, when) for city in cities]
+    listing = "; ".join(f"{r.place} {r.words} {amount(r.value, find, user.units)}" for r in readings)
+    label = f" {SAMPLE}" if any(reading.sample for reading in readings) else ""
+    sources = " | ".join(dict.fromkeys(reading.source for reading in readings))
+    return Observation(f"{listing}. {verdict(readings, find, user.units)}{label}", source=sources)
 
 
-def verdict(readings: list[Reading], find: Quality) -> str:
+def take_reading(user: User, city: str, find: str, when: str) -> Reading:
+    """The value to compare: the lows for "colder" and for any night, and otherwise the highs."""
+    place, name = place_meant(city, user), QUALITIES[find][0]
+    forecast = read_forecast(fetch_forecast(place["latitude"], place["longitude"]))
+    period = read_period(when or "now", forecast.now)
+    if period is None and name == "precipitation_probability":
+        period = whole_days(forecast.now)
+    hours = hours_in(forecast, period) if period else [forecast.present]
+    if not (values := known(hours, name)):
+        raise ToolError(f"The weather in {place_name(place)} is unknown for that time.")
+    lows = name == "temperature_2m" and (find == "colder" or hours[-1]["time"].hour < 6)
+    words = f"{period_name(period, forecast.now)}:" if period else "now:"
+    if len(hours) > 1:
+        words += " up to" if name != "temperature_2m" else " low" if lows else " high"
+    value, source = min(values) if lows else max(values), source_line(place_name(place), forecast, hours)
+    return Reading(value, place["name"], place_name(place), words, source, forecast.sample)
+
+
+def amount(value: float, find: str, units: Units, difference: bool = False) -> str:
+    name = QUALITIES[find][0]
+    if name == "precipitation_probability":
+        return f"{value:g} percentage points" if difference else f"{value:g}% chance"
+    return shown(value, units.temperature if name == "temperature_2m" else units.speed, difference)
+
+
+def verdict(readings: list[Reading], find: str, units: Units) -> str:
     """Put in the question's own terms, since a small model cannot turn "warmer" round into "colder"."""
     _, pick, words = QUALITIES[find]
-    best = pick(reading.value for reading in readings)
-    winners = [reading.city for reading in readings if reading.value == best]
-    others = [reading for reading in readings if reading.value != best]
+    namesakes = len({reading.town for reading in readings}) < len(readings)
+    values = {reading.place if namesakes else reading.town: reading.value for reading in readings}
+    best = pick(values.values())
+    winners = [name for name in values if values[name] == best]
+    others = [name for name in values if values[name] != best]
     if not others:
         return "There is no difference."
-    if len(readings) > 2:
-        return f"{' and '.join(winners)} {'is' if len(winners) == 1 else 'are'} {words} than the rest."
-    gap = f"{round(abs(best - others[0].value), 2):g} {others[0].unit}".replace("%", "percentage points")
-    return f"{winners[0]} is {words} than {others[0].city} by {gap}."
+    if len(values) > 2:
+        return f"{listed(winners)} {'is' if len(winners) == 1 else 'are'} {words} than the rest."
+    gap = amount(abs(best - values[others[0]]), find, units, difference=True)
+    return f"{winners[0]} is {words} than {others[0]} by {gap}."

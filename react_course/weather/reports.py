@@ -1,145 +1,172 @@
-"""The weather tools. Each turns Open-Meteo's numbers into a few words that a small model can read."""
+"""The weather tool. It turns a forecast into a few sentences, any of which a small model can safely copy."""
 
-from datetime import datetime
-from typing import Any, Literal
+import re
+from typing import Annotated, Literal
 
 from react_course.agent.errors import ToolError
-from react_course.weather.service import Json, fetch_forecast, find_place, place_name, source
-from react_course.weather.times import Period, read_period, rest_of_today
+from react_course.agent.observation import Observation
+from react_course.weather import topics
+from react_course.weather.forecast import Forecast, Hour, hours_in, known, read_forecast, source_line
+from react_course.weather.places import find_place, place_name
+from react_course.weather.precipitation import KINDS, next_spell, rain
+from react_course.weather.service import fetch_forecast, is_sample, search_places
+from react_course.weather.thresholds import against_threshold
+from react_course.weather.times import (
+    DAY,
+    HOUR,
+    Period,
+    date_name,
+    day_name,
+    period_name,
+    read_period,
+    whole_days,
+)
+from react_course.weather.topics import TOPICS, Describer, describe
+from react_course.weather.units import Units, shown
+from react_course.weather.user import User, place_meant
 
-WMO_CODES = {
-    "clear": [0],
-    "mostly clear": [1],
-    "partly cloudy": [2],
-    "overcast": [3],
-    "fog": [45, 48],
-    "drizzle": [51, 53, 55],
-    "freezing drizzle": [56, 57],
-    "light rain": [61],
-    "rain": [63],
-    "heavy rain": [65],
-    "freezing rain": [66, 67],
-    "snow": [71, 73, 75, 77],
-    "showers": [80, 81, 82],
-    "snow showers": [85, 86],
-    "thunderstorm": [95],
-    "thunderstorm with hail": [96, 99],
+City = Annotated[str, 'the place as the user wrote it, or "home" if they named none']
+When = Annotated[str, 'the day or time as the user wrote it, or "now" if they gave none']
+Topic = Literal[
+    "all", "temperature", "clothing", "rain", "snow", "ice", "storm", "wind", "humidity", "cloud",
+    "fog", "uv", "sunrise", "sunset", "warnings", "pollen", "air quality", "records",
+]  # fmt: skip
+
+# What Open-Meteo's forecast lacks. They are topics so that the tool, and not the model, says so.
+UNKNOWN = {
+    "warnings": "I cannot see weather warnings or alerts, so please check your national weather service.",
+    "pollen": "I cannot see pollen counts.",
+    "air quality": "I cannot see air quality.",
+    "records": "I cannot look up records or past weather.",
 }
-CONDITIONS = {code: words for words, codes in WMO_CODES.items() for code in codes}
-VARIABLES = {"temperature": "temperature_2m", "wind": "wind_speed_10m", "humidity": "relative_humidity_2m"}
+WARNING = re.compile(r"(?i)\b(warnings?|alerts?|advisory|advisories)\b")
+SAMPLE = "(sample data)"
+# The present has no chances or extremes, so for these topics it is described differently.
+PRESENT: dict[str, list[Describer]] = {
+    "all": [topics.conditions, topics.temperature, topics.wind, topics.humidity],
+    "clothing": [topics.temperature, topics.feels_like, topics.clothing],
+    "ice": [topics.conditions, topics.temperature],
+    **{topic: [topics.conditions] for topic in ("rain", "snow", "storm", "fog")},
+}
+LATER: dict[str, list[Describer]] = {
+    "all": [topics.temperature, rain],
+    "temperature": [topics.temperature],
+    "clothing": [topics.temperature, rain],
+}
 
-Topic = Literal["temperature", "wind", "rain", "all"]
+
+def get_weather(city: City, when: When = "now", topic: Topic = "all") -> str:
+    """Get the weather in one place, now or up to 16 days ahead."""
+    return weather_for(User(), city, when, topic)
+
+
+def weather_for(user: User, city: str, when: str, topic: str) -> Observation:
+    """What get_weather does, for a user whose home, units and words may be known."""
+    if topic in UNKNOWN:
+        return Observation(UNKNOWN[topic])
+    if topic not in [*TOPICS, "sunrise", "sunset"]:
+        raise ToolError(f"There is no topic called {topic!r}.")
+    place = place_meant(city, user)
+    forecast = read_forecast(fetch_forecast(place["latitude"], place["longitude"]))
+    return report(place_name(place), forecast, when, topic, user)
+
+
+def report(place: str, forecast: Forecast, when: str, topic: str, user: User) -> Observation:
+    period = read_period(when or "now", forecast.now)
+    hours = hours_in(forecast, period or whole_days(forecast.now))
+    if topic in ("sunrise", "sunset"):
+        sentences = [f"{place}: {daylight(forecast, hours)}."]
+    elif period is None:
+        sentences = present(place, forecast, hours, topic, user.units)
+    else:
+        sentences = ahead(place, forecast, period, topic, user.units)
+    if topic in ("rain", "snow"):
+        later = [hour for hour in forecast.hours if hour["time"] > hours[-1]["time"]]
+        sentences.append(next_spell(topic, hours, later, forecast.now))
+    sentences.append(against_threshold(hours if period else [forecast.present, *hours], topic, user))
+    if WARNING.search(user.question):
+        sentences.append(UNKNOWN["warnings"])
+    if forecast.sample:
+        sentences.append(SAMPLE)
+    return Observation(" ".join(filter(None, sentences)), source=source_line(place, forecast, hours))
+
+
+def present(place: str, forecast: Forecast, hours: list[Hour], topic: str, units: Units) -> list[str]:
+    """The weather now and for the rest of the day, since a question that gives no time may mean either."""
+    now = describe(PRESENT.get(topic, TOPICS[topic]), [forecast.present], forecast.now, units)
+    code = forecast.present["weather_code"]
+    if topic in ("rain", "snow") and code is not None:
+        falls = code in KINDS["snow"] if topic == "snow" else code > 50 and code not in KINDS["snow"]
+        now = f"it is {'' if falls else 'not '}{topic}ing ({now})"
+    later = describe(LATER.get(topic, TOPICS[topic]), hours, forecast.now, units)
+    return [f"{place} now: {now}.", f"Rest of today: {later}."]
+
+
+def ahead(place: str, forecast: Forecast, period: Period, topic: str, units: Units) -> list[str]:
+    now, hours = forecast.now, hours_in(forecast, period)
+    last = hours[-1]["time"]
+    cut_short = period.end - last > 3 * HOUR
+    name = period_name(Period(period.start, whole_days(last).end) if cut_short else period, now)
+    sentences = [f"{place} {name}: {describe(TOPICS[topic], hours, now, units)}."]
+    if cut_short:
+        sentences.append(f"I cannot see beyond {date_name(last)}.")
+    if topic in ("all", "temperature") and period == whole_days(now):
+        sentences.append(so_far_today(forecast, hours, units))
+    elif topic == "temperature" and period.start > now and period.end - period.start >= DAY:
+        sentences.append(trend(forecast, hours))
+    return sentences
+
+
+def todays_high(forecast: Forecast) -> float | None:
+    today = [hour for hour in forecast.hours if hour["time"].date() == forecast.now.date()]
+    return max(known(today, "temperature_2m"), default=None)
+
+
+def so_far_today(forecast: Forecast, hours: list[Hour], units: Units) -> str:
+    """The temperature now, and the day's high if that has passed."""
+    reading, high = forecast.present["temperature_2m"], todays_high(forecast)
+    if reading is None:
+        return ""
+    passed = high is not None and high not in known(hours, "temperature_2m")
+    earlier = (
+        f", and today's high was {shown(high, units.temperature)}" if high is not None and passed else ""
+    )
+    return f"It is {shown(reading, units.temperature)} now{earlier}."
+
+
+def trend(forecast: Forecast, hours: list[Hour]) -> str:
+    """How the days' highs compare with today's."""
+    today, highs = todays_high(forecast), known(hours, "temperature_2m")
+    if today is None or not highs:
+        return ""
+    change = max(highs) - today
+    words = "warmer than" if change >= 1 else "colder than" if change <= -1 else "about as warm as"
+    return f"That is {words} today."
+
+
+def daylight(forecast: Forecast, hours: list[Hour]) -> str:
+    """Sunrise and sunset on the first day of some hours, and on the next if that day's sun has set."""
+    days = [day for day in forecast.daylight if day[0].date() >= hours[0]["time"].date()]
+    if not days:
+        return "sunrise and sunset are unknown"
+    phrases = []
+    for sunrise, sunset in days[: 2 if days[0][1] < forecast.now else 1]:
+        day = day_name(sunrise, forecast.now)
+        if sunset == sunrise or sunset - sunrise >= DAY:  # how Open-Meteo writes polar night and day
+            phrases.append(f"the sun does not {'rise' if sunset == sunrise else 'set'} {day}")
+        else:
+            phrases.append(f"sunrise {day} is at {sunrise:%H:%M} and sunset is at {sunset:%H:%M}")
+    return "; ".join(phrases)
 
 
 def geocode_city(city: str) -> str:
     """Find a city's latitude and longitude."""
     place = find_place(city)
-    return (
-        f"{place_name(place)}: latitude {place['latitude']}, longitude {place['longitude']} {place['source']}"
-    )
+    text = f"{place_name(place)}: latitude {place['latitude']}, longitude {place['longitude']}"
+    return f"{text} {SAMPLE}" if is_sample(search_places(place["name"])) else text
 
 
 def get_current_weather(latitude: float, longitude: float) -> str:
-    """Get the weather at a latitude and longitude, with the chance of rain today and tomorrow."""
-    return report("Weather", fetch_forecast(latitude, longitude))
-
-
-def get_weather(city: str, when: str | None = None, topic: Topic = "all") -> str:
-    """Get the weather in one city: now, today, tomorrow or at an hour.
-
-    Without `when`, it gives the weather now and the chance of rain today and tomorrow.
-    A `topic` leaves out the rest, so that a small model cannot take the temperature for the wind.
-    """
-    place = find_place(city)
-    return report(place_name(place), fetch_forecast(place["latitude"], place["longitude"]), when, topic)
-
-
-def local_time(forecast: Json) -> datetime:
-    try:
-        return datetime.fromisoformat(forecast["current"]["time"])
-    except (KeyError, TypeError, ValueError):
-        raise ToolError("Open-Meteo sent no current weather for this place.") from None
-
-
-def report(place: str, forecast: Json, when: str | None = None, topic: Topic = "all") -> str:
-    def wanted(parts: dict[str, str]) -> str:
-        return ", ".join(words for name, words in parts.items() if topic in ("all", name))
-
-    now = local_time(forecast)
-    period, today = read_period(when or "now", now), rest_of_today(now)
-    if period and period != today:
-        chance = f"; {rain(forecast, period)}" if topic in ("all", "rain") else ""
-        return f"{place} {period.name}: {wanted(outlook(forecast, period))}{chance}. {source(forecast)}"
-    sentences = [f"{place} now: {wanted(readings(forecast))}."]
-    if topic in ("all", "rain"):
-        sentences.append(f"Rest of today: {rain(forecast, today)}.")
-        if not when and (tomorrow := read_period("tomorrow", now)):
-            sentences.append(f"Tomorrow: {rain(forecast, tomorrow)}.")
-    if period and topic in ("all", "temperature"):
-        whole_day = today._replace(first=now.replace(hour=0, minute=0))
-        sentences.append(f"Today's {extremes(forecast, whole_day)}.")
-    return " ".join([*sentences, source(forecast)])
-
-
-def unit_of(forecast: Json, block: str, name: str) -> str:
-    return (forecast.get(f"{block}_units") or {}).get(name, "")
-
-
-def amount(forecast: Json, block: str, name: str, value: float | None) -> str:
-    """A value with the unit that the service gave for it. Null means unknown, never zero."""
-    unit = unit_of(forecast, block, name)
-    return "unknown" if value is None else f"{value} {unit}".strip().replace(" %", "%")
-
-
-def readings(forecast: Json) -> dict[str, str]:
-    """The present weather in words, by topic. The state of the sky goes with the rain."""
-    current = forecast["current"]
-    return {"rain": CONDITIONS.get(current.get("weather_code"), "conditions unknown")} | {
-        topic: f"{topic} {amount(forecast, 'current', name, current.get(name))}"
-        for topic, name in VARIABLES.items()
-    }
-
-
-def series(forecast: Json, name: str, period: Period) -> dict[str, Any]:
-    """One hourly variable over a period, by time, leaving out the hours that are unknown."""
-    hourly = forecast.get("hourly") or {}
-    pairs = zip(hourly.get("time") or [], hourly.get(name) or [], strict=False)
-    return {
-        t: v for t, v in pairs if v is not None and period.first <= datetime.fromisoformat(t) <= period.last
-    }
-
-
-def extreme(forecast: Json, name: str, period: Period, pick: Any = max) -> str:
-    return amount(forecast, "hourly", name, pick(series(forecast, name, period).values(), default=None))
-
-
-def extremes(forecast: Json, period: Period) -> str:
-    high, low = (extreme(forecast, "temperature_2m", period, pick) for pick in (max, min))
-    return f"high {high}, low {low}"
-
-
-def outlook(forecast: Json, period: Period) -> dict[str, str]:
-    """The same for hours to come."""
-    worst = max(series(forecast, "weather_code", period).values(), default=-1)
-    sky, wind = CONDITIONS.get(worst, "conditions unknown"), extreme(forecast, "wind_speed_10m", period)
-    if period.first == period.last:
-        temperature = extreme(forecast, "temperature_2m", period)
-        return {"rain": sky, "temperature": f"temperature {temperature}", "wind": f"wind {wind}"}
-    return {"rain": sky, "temperature": extremes(forecast, period), "wind": f"wind up to {wind}"}
-
-
-def rain(forecast: Json, period: Period) -> str:
-    """The wettest hour's chance, with a verdict in words: small models misjudge bare percentages."""
-    chances = series(forecast, "precipitation_probability", period)
-    if not chances:
-        return "the chance of rain is unknown"
-    wettest = max(chances, key=lambda time: chances[time])
-    chance, hours = chances[wettest], (period.last - period.first).total_seconds() / 3600 + 1
-    if chance >= 50:
-        peak = f", highest at {wettest[-5:]}" if hours > 1 else ""
-        return f"rain is likely ({chance}% chance{peak}), so take an umbrella"
-    if len(chances) < hours:
-        return f"the chance of rain is unknown for some hours, and at most {chance}% in the others"
-    if chance >= 30:
-        return f"rain is possible ({chance}% chance)"
-    return f"rain is unlikely ({chance}% chance), so no umbrella is needed"
+    """Get the weather at a latitude and longitude, now and for the rest of today."""
+    forecast = read_forecast(fetch_forecast(latitude, longitude))
+    return report(f"Latitude {latitude}, longitude {longitude}", forecast, "now", "all", User())

@@ -4,29 +4,31 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
+from uuid import uuid4
 
 from react_course.json_server import JsonHandler, json_server
-from react_course.weather import samples as sample_weather
-
-ENDPOINTS = {"/v1/search": sample_weather.search, "/v1/forecast": sample_weather.forecast}
-
-
-class Handler(JsonHandler):
-    def do_GET(self) -> None:
-        url = urlsplit(self.path)
-        try:
-            self.reply(200, ENDPOINTS[url.path](dict(parse_qsl(url.query))))
-        except (ValueError, KeyError) as error:
-            self.reply(400, {"reason": str(error), "error": True})
+from react_course.weather.samples import SAMPLE_WORLD
+from react_course.weather.world import World
 
 
 @contextmanager
-def stand_in() -> Iterator[None]:
-    """Serve the sample weather on a free loopback port, and point this process at it."""
+def stand_in(world: World = SAMPLE_WORLD) -> Iterator[None]:
+    """Serve a made-up world on a free loopback port, and point this process at it."""
+    root = f"/{uuid4().hex}"  # replies are cached by address, and another world may get this port later
+    endpoints = {f"{root}/v1/search": world.search, f"{root}/v1/forecast": world.forecast}
+
+    class Handler(JsonHandler):
+        def do_GET(self) -> None:
+            url = urlsplit(self.path)
+            try:
+                self.reply(200, endpoints[url.path](dict(parse_qsl(url.query))))
+            except (ValueError, KeyError) as error:
+                self.reply(400, {"reason": str(error), "error": True})
+
     with json_server(Handler) as server:
         addresses = {
-            "OPEN_METEO_GEOCODING_URL": f"{server.url}/v1/search",
-            "OPEN_METEO_FORECAST_URL": f"{server.url}/v1/forecast",
+            "OPEN_METEO_GEOCODING_URL": f"{server.url}{root}/v1/search",
+            "OPEN_METEO_FORECAST_URL": f"{server.url}{root}/v1/forecast",
         }
         before = {name: os.environ[name] for name in addresses if name in os.environ}
         os.environ.update(addresses)

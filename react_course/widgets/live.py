@@ -8,7 +8,8 @@ from react_course.agent.model import Model
 from react_course.models import chosen_name, get_model
 from react_course.models.weights import SIZES, weights_path
 from react_course.tools.samples import SAMPLE_WEATHER, using_samples
-from react_course.weather.service import FORECAST_URL, GEOCODING_URL, fetch_forecast, find_place
+from react_course.weather.places import find_place
+from react_course.weather.service import FORECAST_URL, GEOCODING_URL, fetch_forecast
 
 ADDRESSES = {"OPEN_METEO_GEOCODING_URL": GEOCODING_URL, "OPEN_METEO_FORECAST_URL": FORECAST_URL}
 ENABLE_LOCAL = f'To use the real model, run get_model("local") once: {SIZES}.'
