@@ -291,6 +291,14 @@ def test_a_guessed_place_is_refused(world, home, advice, guess):
     assert run.steps[0].failed and advice in run.steps[0].observation and not run.sources
 
 
+def test_a_guess_can_be_mended_but_a_refusal_stands(world):
+    world("09:00")
+    weather = weather_tools("York", said="Will it rain in Texas?")[0]
+    for city, message in [("Dayton", "did not say"), ("Texas", "too large"), ("home", "too large")]:
+        with pytest.raises(ToolError, match=message):
+            weather(city)
+
+
 # Comparisons
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any
 
+from react_course.agent.errors import ToolError
 from react_course.agent.loop import run_agent
 from react_course.agent.model import Message, ModelFunction, ModelWrapper, as_model
 from react_course.agent.tools import as_tool
@@ -19,7 +20,7 @@ from react_course.tools.samples import SAMPLE_WEATHER, sample_data
 from react_course.weather.comparison import compare_weather, comparison_for
 from react_course.weather.reports import UNKNOWN, WARNING, get_weather, weather_for
 from react_course.weather.units import choose_units
-from react_course.weather.user import User
+from react_course.weather.user import TryAgain, User
 
 WEATHER_TOOLS: list[Callable[..., str]] = [get_weather, compare_weather, calculate]
 WEATHER_INSTRUCTIONS = (
@@ -47,18 +48,30 @@ Final Answer: I do not know where you are. Which town do you mean?"""  # noqa: E
 def weather_tools(
     home: str | None = None, units: str = "metric", said: str = "", earlier: str = ""
 ) -> list[Callable[..., str]]:
-    """WEATHER_TOOLS for one user. Given the user's words, the tools can spot a guessed place."""
+    """WEATHER_TOOLS for one user. Given what was `said`, they serve that one question, and spot guesses."""
     if home is not None and not isinstance(home, str):
         raise ValueError(f"home must be the name of a town, not {home!r}.")
     user = User((home or "").strip() or None, choose_units(units, said), said, earlier)
+    refusals: list[ToolError] = []
+
+    def attempt(look_up: Callable[..., str], *inputs: Any) -> str:
+        """A refusal stands. Told that Texas is too large, a model would fetch home and call that Texas."""
+        if refusals:
+            raise refusals[0]
+        try:
+            return look_up(user, *inputs)
+        except ToolError as error:
+            if said and not isinstance(error, TryAgain):
+                refusals.append(error)
+            raise
 
     @wraps(get_weather)
     def weather(city: str, when: str = "now", topic: str = "all") -> str:
-        return weather_for(user, city, when, topic)
+        return attempt(weather_for, city, when, topic)
 
     @wraps(compare_weather)
     def comparison(cities: list[str], find: str = "warmer", when: str = "now") -> str:
-        return comparison_for(user, cities, find, when)
+        return attempt(comparison_for, cities, find, when)
 
     return [weather, comparison, calculate]
 

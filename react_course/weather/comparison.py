@@ -10,7 +10,7 @@ from react_course.weather.reports import SAMPLE, When
 from react_course.weather.service import fetch_forecast
 from react_course.weather.times import period_name, read_period, whole_days
 from react_course.weather.units import Units, shown
-from react_course.weather.user import User, place_meant
+from react_course.weather.user import TryAgain, User, place_meant
 from react_course.weather.words import listed
 
 MAX_CITIES = 6
@@ -41,7 +41,7 @@ def compare_weather(cities: list[str], find: Quality = "warmer", when: When = "n
 
 def comparison_for(user: User, cities: list[str], find: str, when: str) -> Observation:
     if not 2 <= len(cities) <= MAX_CITIES:
-        raise ToolError(f"Name from 2 to {MAX_CITIES} places to compare. For one place, use get_weather.")
+        raise TryAgain(f"Name from 2 to {MAX_CITIES} places to compare. For one place, use get_weather.")
     readings = [take_reading(user, city, find, when) for city in cities]
     listing = "; ".join(f"{r.place} {r.words} {amount(r.value, find, user.units)}" for r in readings)
     label = f" {SAMPLE}" if any(reading.sample for reading in readings) else ""

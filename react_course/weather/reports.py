@@ -49,7 +49,7 @@ PRESENT: dict[str, list[Describer]] = {
     **{topic: [topics.conditions] for topic in ("rain", "snow", "storm", "fog")},
 }
 LATER: dict[str, list[Describer]] = {
-    "all": [topics.temperature, rain],
+    "all": [topics.temperature, rain, topics.clothing],
     "temperature": [topics.temperature],
     "clothing": [topics.temperature, rain],
 }

@@ -147,7 +147,7 @@ def uv(hours: list[Hour], now: datetime, units: Units) -> str:
 
 Describer = Callable[[list[Hour], datetime, Units], str]
 TOPICS: dict[str, list[Describer]] = {
-    "all": [conditions, temperature, wind, rain],
+    "all": [conditions, temperature, wind, rain, clothing],
     "temperature": [temperature, feels_like, over_the_days],
     "clothing": [temperature, clothing, rain],
     "rain": [rain],

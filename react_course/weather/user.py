@@ -19,6 +19,10 @@ HERE = re.compile(
 NOT_STATES = re.compile(r"\b(?:[Ii]n|[Oo]r|[Oo]n|[Oo]k|[Hh]i|me|us)\b")  # though IN, OR and so on are
 
 
+class TryAgain(ToolError):
+    """A slip of the model's own, which it can mend. Only the user can mend the tools' other errors."""
+
+
 class User(NamedTuple):
     home: str | None = None
     units: Units = METRIC
@@ -54,7 +58,7 @@ def place_meant(city: str, user: User) -> Json:
     ]
     if not (named := [(name, region) for name, region in options if was_said(name, said)]):
         advice = 'Use their own words for the place, or "home" if they named none.' if user.home else NO_PLACE
-        raise ToolError(f"The user did not say {city[:80]}. {advice}")
+        raise TryAgain(f"The user did not say {city[:80]}. {advice}")
     name, region = named[0]
     if region and was_said(region, said):
         return find_place(city)
