@@ -84,8 +84,7 @@ def read_time(text: str, now: datetime) -> Period:
     if text == "now":
         return one_hour(now)
     if "tonight" in text and now.hour < 5 and "pm" not in text:  # the night that began yesterday
-        days, text = whole_days(now - DAY), text.replace("tonight", "night")
-        return narrow(days, "night", find_clock(text), now)
+        return narrow(whole_days(now - DAY), "night", find_clock(text), now)
     text = text.replace("tonight", "today night")
     part, clock = PART.search(text), find_clock(text)
     rest = " ".join(PART.sub("", text.replace(clock[0], " ", 1) if clock else text).split())
