@@ -230,3 +230,10 @@ def test_a_typo_is_shown_with_its_line_whatever_the_input_was_meant_to_test(id, 
     cells = [cell.replace(old, typo) for cell in saved_cells(catalog.notebooks("solutions")[id[:2]])]
     advice = judge(id, load(cells, name)[name]).advice
     assert advice.startswith("Your code raised an error at this line") and typo in advice
+
+
+@pytest.mark.parametrize("order", ["questions", "questions[::-1]", "sorted(questions)"])
+@pytest.mark.parametrize("halves", ["q[::2], q[1::2]", "q[len(q) // 2 :], q[: len(q) // 2]"])
+def test_no_split_without_a_shuffle_passes(order, halves):
+    split = load([f"def split(questions):\n    q = {order}\n    return {halves}"], "split")["split"]
+    assert judge("08.split", split).mistake == "not_shuffled"

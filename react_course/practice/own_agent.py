@@ -107,7 +107,8 @@ def my_parts() -> Parts:
     parser, tool_runner = found.get("02.parser", parse), found.get("03.tool_runner", run_tool)
 
     unused = []
-    for part, course in [("Parser", parse), ("Tool runner", run_tool)]:
+    courses: dict[str, Part] = {"Parser": parse, "Tool runner": run_tool}
+    for part, course in courses.items():
         own = found.get(PARTS[part][0])
         if own and "04.loop" in found and not connect(found["04.loop"], namespaces["04.loop"], course, own):
             unused.append(part)

@@ -82,11 +82,9 @@ def scorer(t: Trial, answer: Answer) -> None:
             t.expect(got, wanted, **{mistake: (got in ("right", "wrong", "declined"), advice)})
 
 
-def ends_of(items: list[str]) -> list[set[str]]:
-    """The first and the last half, rounded either way."""
-    return [
-        {*part} for cut in (len(items) // 2, (len(items) + 1) // 2) for part in (items[:cut], items[cut:])
-    ]
+def evenly_spaced(picked: list[str], order: list[str]) -> bool:
+    """Whether these are a run of the list, or every other item of it."""
+    return len({b - a for a, b in pairwise(sorted(map(order.index, picked)))}) == 1
 
 
 @exercise(
@@ -112,8 +110,7 @@ def split(t: Trial, answer: Answer) -> None:
         whole = sorted([*dev, *test]) == sorted(questions) and abs(len(dev) - len(test)) <= 1
         t.require(whole, "not_halves", "Deal out every question, half to each.", expected="two halves")
         advice = "Questions are often listed kind by kind, or in a pattern, so shuffle them first."
-        places = sorted(map(questions.index, dev))
-        patterned = len({b - a for a, b in pairwise(places)}) == 1 or {*dev} in ends_of(sorted(questions))
+        patterned = evenly_spaced(dev, questions) or evenly_spaced(dev, sorted(questions))
         t.require(not patterned, "not_shuffled", advice, expected="a half that is picked at random")
         t.given("the same questions again")
         again, _ = t.call(answer, list(questions))
