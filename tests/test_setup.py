@@ -1,6 +1,7 @@
 """start.py, and the promises that the test set-up makes."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,30 +18,54 @@ from react_course.publishing.build import exercises_from
 def commands(tmp_path, monkeypatch):
     """start.py in an empty course, noting each command in place of running it."""
     ran, python = [], tmp_path / "python"
-    for name in ("requirements.txt", "pyproject.toml", "python"):
+    (tmp_path / ".ci").mkdir()
+    for name in ("requirements.txt", start.PINS, "python"):
         (tmp_path / name).write_text("first", encoding="utf-8")
-    places = {"COURSE": tmp_path, "VENV": tmp_path, "PYTHON": str(python), "STAMP": tmp_path / "stamp"}
-    for name, place in places.items():
+    shutil.copy(COURSE / "pyproject.toml", tmp_path)
+    for name, place in {
+        "COURSE": tmp_path,
+        "VENV": tmp_path,
+        "SCRIPTS": tmp_path,
+        "PYTHON": str(python),
+    }.items():
         monkeypatch.setattr(start, name, place)
     monkeypatch.setattr(subprocess, "call", lambda command, cwd: ran.append(command))
+    monkeypatch.setattr(start, "become", lambda arguments: arguments[1])
     return ran
 
 
 def test_set_up_runs_again_only_when_the_requirements_change(commands):
-    start.install()
+    start.main([])
     once = len(commands)
-    start.install()
+    start.main([])
     assert len(commands) == once > 0
     (start.COURSE / "requirements.txt").write_text("second", encoding="utf-8")
-    start.install()
+    start.main([])
     assert len(commands) == 2 * once
 
 
-def test_a_failed_set_up_says_what_to_do_and_is_not_marked_done(commands, monkeypatch):
+def test_a_failed_set_up_says_what_to_do_and_is_tried_again(commands, monkeypatch):
     monkeypatch.setattr(subprocess, "call", lambda command, cwd: "pip" in command)
-    with pytest.raises(SystemExit, match="Check the network"):
-        start.install()
-    assert not start.STAMP.exists()
+    for _ in range(2):
+        with pytest.raises(SystemExit, match="Check the network"):
+            start.main([])
+
+
+def test_the_course_opens_where_the_local_model_has_no_build(commands, monkeypatch, capsys):
+    monkeypatch.setattr(subprocess, "call", lambda command, cwd: "xllamacpp" in command)
+    assert start.main([]) == start.main([]) == "jupyterlab"
+    assert capsys.readouterr().out.count(start.NO_LOCAL_MODEL) == 1
+    start.main(["install"])
+    assert start.NO_LOCAL_MODEL in capsys.readouterr().out
+
+
+def test_the_test_tools_are_installed_only_for_whoever_runs_the_tests(commands):
+    assert not re.search(
+        r"(?m)^(pytest|nbval|hypothesis|xllamacpp)", (COURSE / "requirements.txt").read_text("utf-8")
+    )
+    start.main([])
+    assert not any("nbval" in command for command in commands)
+    assert start.main(["test"]) == "pytest" and "nbval" in commands[-1]
 
 
 def test_a_mistyped_command_installs_nothing(commands):

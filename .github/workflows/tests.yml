@@ -55,5 +55,5 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.x"
-      - run: pip install --editable ".[langchain]"
+      - run: pip install --editable ".[local,test,langchain]"
       - run: pytest -q --numprocesses=logical --every-notebook

@@ -17,6 +17,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+import start
 from react_course.publishing.stubs import stub_of
 from tests.example_practice import SOLUTION
 
@@ -76,18 +77,12 @@ def server(home):
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
         "JUPYTER_DATA_DIR": str(home / "data"),  # where Jupyter notes which notebooks it trusts
         "PYTHONPATH": os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")]),
+        "PATH": os.pathsep.join([str(home / "the-course-bin"), os.environ["PATH"]]),
         "JUPYTER_TOKEN": secrets.token_hex(),
         "REACT_PROGRESS": str(home / "progress.json"),
     }
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-    ]
+    command = [sys.executable, "-m", "jupyterlab", *start.lab_options()]
+    command += ["--no-browser", "--ip=127.0.0.1", "--port=0"]
     command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
     with (home / "lab.log").open("wb") as log:
         lab = psutil.Popen(command, cwd=home, env=environment, stdout=log, stderr=subprocess.STDOUT)

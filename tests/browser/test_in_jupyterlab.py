@@ -1,6 +1,7 @@
 """Quizzes, checks and playthings, used as a learner uses them. Run with: pytest -m browser tests/browser"""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -218,3 +219,18 @@ def test_a_quiz_can_be_read_before_it_is_run(other_tab, expect):
     cell = other_tab.page.locator(".jp-CodeCell", has_text='quiz("04.').first
     expect(cell.locator(".jp-RenderedMarkdown")).to_contain_text("Quiz.")
     expect(cell).to_contain_text("Run this cell to answer.")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no login shells")
+def test_the_terminal_keeps_the_path_when_jupyters_output_goes_to_a_file(open_lab):
+    ask_the_terminal = """async () => {
+        const terminal = await jupyterapp.serviceManager.terminals.startNew();
+        let shown = "";
+        return new Promise(resolve => {
+            terminal.messageReceived.connect((_, message) => {
+                if ((shown += message.content).includes("end42")) resolve(shown);
+            });
+            terminal.send({type: "stdin", content: ["echo $PATH end$((6 * 7))\\n"]});
+        });
+    }"""
+    assert "the-course-bin" in open_lab.page.evaluate(ask_the_terminal)
