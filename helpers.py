@@ -73,14 +73,15 @@ from react_course.agent.prompt import action_text
 from react_course.models.chat_format import as_plain_chat, as_prompt
 from react_course.models.loopback import model_server
 from react_course.export import export_agent
+from react_course.export.workspace import measure, reimport, work_in
 from react_course.agent.tools import check_input, find_tool
 from react_course.agent.safeguards.untrusted import defuse, defused, with_approval
 
 # Evaluation: judge(answer, question.expected) is "right", "wrong" or "declined".
-from react_course.evaluation.questions import Question, question_set
-from react_course.evaluation.scoring import NotFound, Number, Words, YesNo, judge
+from react_course.evaluation.questions import question_set
+from react_course.evaluation.scoring import NotFound, Number, Question, Words, YesNo, judge
 from react_course.evaluation.methods import tools_for
-from react_course.evaluation.running import evaluate, summary, wilson
+from react_course.evaluation.running import Result, evaluate, score_run, summary, wilson
 
 # Getting started and going live: a set-up check, what the live cells run on, and a box to ask in.
 from react_course.setup_check import setup_check

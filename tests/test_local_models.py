@@ -18,8 +18,8 @@ from react_course.json_server import JsonHandler, json_server
 from react_course.models import recorded, weights
 from react_course.models.chat_format import template_for
 from react_course.models.engine import digest
-from react_course.models.local import as_request
 from react_course.models.recorded import RecordedModel
+from react_course.models.server import as_request
 
 HELLO = [{"role": "user", "content": "Hello"}]
 

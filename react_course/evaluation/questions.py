@@ -1,25 +1,15 @@
 """The questions. They are model-written; each right answer is computed from the world behind the tools."""
 
 import random
-from dataclasses import dataclass
 from functools import cache
 
 from react_course.evaluation import dev_questions, held_out_questions, held_out_tools
-from react_course.evaluation.scoring import Expected
+from react_course.evaluation.scoring import Question
 
 HALVES = {
     "dev": (dev_questions.weather_questions, dev_questions.other_questions),
     "test": (held_out_questions.weather_questions, held_out_tools.other_questions),
 }
-
-
-@dataclass(frozen=True)
-class Question:
-    text: str
-    expected: Expected
-    kind: str = "your own"
-    tools: str = "weather"
-    calls: int = 0  # how many tool calls it takes, where they have been counted
 
 
 @cache

@@ -154,6 +154,15 @@ class NotFound:
 Expected = Number | YesNo | Choice | Words | NotFound
 
 
+@dataclass(frozen=True)
+class Question:
+    text: str
+    expected: Expected
+    kind: str = "your own"
+    tools: str = "weather"
+    calls: int = 0  # how many tool calls it takes, where they have been counted
+
+
 def judge(answer: str | None, expected: Expected, question: str = "") -> Outcome:
     """A run that stopped with no answer has declined: it misled nobody."""
     if answer is None:

@@ -9,18 +9,8 @@ from react_course.agent.model import Message, Model, Reply
 from react_course.aids import Aids
 from react_course.models.engine import engine_for, load_llama_cpp
 from react_course.models.replies import read_completion
-from react_course.models.server import Server
+from react_course.models.server import DELIVERY, Server, as_request
 from react_course.models.weights import MODEL_NAME, QUANTISATIONS, ensure_weights
-
-DEFAULTS = {"temperature": 0, "max_tokens": 512}
-DELIVERY = ("shared", "timeout", "on_text")  # options that change how a reply arrives, and not what it says
-
-
-def as_request(messages: list[Message], options: dict[str, Any]) -> dict[str, Any]:
-    """Everything that decides the reply, and nothing else."""
-    deciding = {k: v for k, v in options.items() if k not in DELIVERY and v is not None}
-    request = {"messages": messages, **DEFAULTS, **deciding}
-    return request | {"temperature": float(request["temperature"])}  # 0 and 0.0 are one request
 
 
 class LocalModel(Model):

@@ -12,7 +12,8 @@ from react_course.agent.errors import RunStopped
 from react_course.agent.model import Message, Model, Reply
 from react_course.aids import Aids
 from react_course.models.engine import digest
-from react_course.models.local import LocalModel, as_request
+from react_course.models.local import LocalModel
+from react_course.models.server import as_request
 from react_course.models.weights import MODEL_NAME, SIZES, weights_path
 
 RECORDINGS = Path(__file__).parent / "recordings"

@@ -8,11 +8,21 @@ from contextlib import closing
 from typing import Any
 
 from react_course.agent.errors import RunStopped
+from react_course.agent.model import Message
 from react_course.models.replies import Completion, OnText, join_chunks
 
 CHAT = "/v1/chat/completions"
 TOO_LONG = "exceed_context_size_error"
 SHORTEN = "Lower max_observation or max_steps, or send less history."
+DEFAULTS = {"temperature": 0, "max_tokens": 512}
+DELIVERY = ("shared", "timeout", "on_text")  # options that change how a reply arrives, and not what it says
+
+
+def as_request(messages: list[Message], options: dict[str, Any]) -> dict[str, Any]:
+    """Everything that decides the reply, and nothing else."""
+    deciding = {k: v for k, v in options.items() if k not in DELIVERY and v is not None}
+    request = {"messages": messages, **DEFAULTS, **deciding}
+    return request | {"temperature": float(request["temperature"])}  # 0 and 0.0 are one request
 
 
 class Server:
