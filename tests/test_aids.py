@@ -7,7 +7,7 @@ from typing import Literal
 import pytest
 
 from helpers import Aids, Model, Reply, as_tool, calculate, price_lookup, run_agent, step_grammar
-from react_course.aids.examples import EXAMPLES
+from react_course.aids.examples import EXAMPLES, as_turns
 
 
 class Queue(Model):
@@ -30,7 +30,7 @@ def test_a_model_gets_its_own_aids_unless_others_are_given():
         model = Queue("Final Answer: Hello.")
         run_agent("q", model, [calculate], aids=aids)
         [(messages, options)] = model.requests
-        assert ("grammar" in options) == helped and (EXAMPLES in messages[0]["content"]) == helped
+        assert ("grammar" in options) == helped and (messages[1:-1] == as_turns(EXAMPLES)) == helped
 
 
 @pytest.mark.parametrize(
