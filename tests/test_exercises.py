@@ -145,6 +145,7 @@ def taught_functions(lesson):
 
 
 @every_exercise
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")  # from the wrong inputs
 def test_an_exercise_is_a_warm_up_just_if_code_from_its_lesson_passes(exercise):
     solution = inspect.signature(answer(exercise, cells(exercise.id[:2])))
     required = [
