@@ -50,7 +50,7 @@ def calls_in_json(value: Any, tools: Collection[str]) -> list[dict[str, Any]]:
     name = next((value[key] for key in value if key in NAME), None)
     if not isinstance(name, str) or value.keys() - FIELDS or not (name in tools or "arguments" in value):
         return []
-    arguments = next((value[key] for key in value if key in ARGUMENTS), {})
+    arguments: Any = next((value[key] for key in value if key in ARGUMENTS), {})
     return [as_call(name, input_text(arguments))]
 
 
