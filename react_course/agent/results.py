@@ -7,9 +7,6 @@ from dataclasses import is_dataclass
 from itertools import islice
 from typing import Any
 
-from pydantic import BaseModel
-from pydantic_core import to_jsonable_python
-
 from react_course.agent.observation import Observation
 from react_course.agent.time_limit import in_thread
 
@@ -18,6 +15,9 @@ MAX_ITEMS = 10_000  # taken from a generator, which may never end
 
 def as_text(result: Any) -> str:
     """What a tool returned, as the model will read it."""
+    from pydantic import BaseModel
+    from pydantic_core import to_jsonable_python
+
     result = finished(result)
     if isinstance(result, Mapping | list | tuple | Set | ValuesView | BaseModel) or is_dataclass(result):
         try:

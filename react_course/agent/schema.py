@@ -1,4 +1,7 @@
-"""Type hints as JSON schemas, and values checked against them. pydantic does the work."""
+"""Type hints as JSON schemas, and values checked against them. pydantic does the work.
+
+It is imported where it is used: loading it takes as long as loading all the rest of the course.
+"""
 
 import json
 from collections.abc import Callable
@@ -6,13 +9,10 @@ from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import ConfigDict, PydanticUserError, TypeAdapter, ValidationError
-
 from react_course.agent.errors import ToolError
 
 Schema = dict[str, Any]
 HINTS = {"string": str, "integer": int, "number": float, "boolean": bool, "array": list, "object": dict}
-LENIENT = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
 
 class HintSchema(Schema):
@@ -23,6 +23,8 @@ class HintSchema(Schema):
 
 def schema_of(hint: Any, description: str = "") -> HintSchema:
     """The JSON schema for a type hint. In `Annotated`, text is a description and a dict adds keys."""
+    from pydantic import PydanticUserError
+
     try:
         adapter, described = cached_adapter(hint) if type(hint) is type else adapter_for(hint)
     except PydanticUserError:
@@ -40,8 +42,11 @@ def schema_of(hint: Any, description: str = "") -> HintSchema:
     return schema
 
 
-def adapter_for(hint: Any) -> tuple[TypeAdapter[Any], Schema]:
-    adapter = TypeAdapter(list[hint], config=LENIENT)  # pydantic takes no config for a bare class
+def adapter_for(hint: Any) -> tuple[Any, Schema]:
+    from pydantic import ConfigDict, TypeAdapter
+
+    lenient = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+    adapter = TypeAdapter(list[hint], config=lenient)  # pydantic takes no config for a bare class
     whole = adapter.json_schema()
     return adapter, simplified(whole["items"], whole.get("$defs", {}))
 
@@ -86,6 +91,8 @@ def hint_of(schema: Schema) -> Any:
 
 def convert(name: str, value: Any, schema: Schema) -> Any:
     """The value as the schema's type. Harmless slips pass, such as "3" for 3; others raise ToolError."""
+    from pydantic import ValidationError
+
     wanted, shown = schema.get("type"), repr(str(value)[:40])
     if isinstance(value, str) and wanted not in ("string", None):
         with suppress(ValueError, RecursionError):
