@@ -61,6 +61,10 @@ from react_course.serving.background import serving
 from react_course.serving.collector import collecting
 from react_course.serving.spans import export_run, spans_of
 
+# MCP: `with mcp_tools(command) as tools:` uses a server's tools, and serve_tools(functions) is a server.
+from react_course.tools.mcp.client import mcp_tools
+from react_course.tools.mcp.server import serve_tools
+
 # Aids for a small model: each takes a model and returns a better one.
 from react_course.aids import Aids
 from react_course.aids.grammar import step_grammar

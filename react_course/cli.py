@@ -12,6 +12,7 @@ from react_course.agent.errors import ExplainedError
 COMMANDS = {
     "ask": ("react_course.commands.ask", "put a question to the weather agent"),
     "serve": ("react_course.commands.serve", "serve the weather agent over HTTP"),
+    "mcp": ("react_course.commands.mcp", "serve the weather tools to an MCP host"),
     "eval": ("react_course.commands.evaluate", "score a model on the course's questions"),
     "doctor": ("react_course.setup_check", "check that this machine is ready for the course"),
     "init": ("react_course.commands.init", "copy the course into a folder"),

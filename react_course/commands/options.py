@@ -1,4 +1,4 @@
-"""The options that `ask` and `serve` share."""
+"""The options that `ask`, `serve` and `mcp` share."""
 
 import argparse
 import os
@@ -15,6 +15,10 @@ def add_agent_options(parser: argparse.ArgumentParser) -> None:
         default=chosen_name("local"),
         help="local, practice, or a litellm model id (default: REACT_MODEL, or else local)",
     )
+    add_weather_options(parser)
+
+
+def add_weather_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--offline", action="store_true", help="use sample weather in place of Open-Meteo")
     parser.add_argument(
         "--home", metavar="TOWN", help="the town for a question that names none (default: REACT_HOME)"
