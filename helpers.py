@@ -31,7 +31,7 @@ from react_course.models.scripted import ScriptedModel, observations
 from react_course.agent.tools import Tool, ToolInput, as_tool, make_registry, run_tool, side_effects
 from react_course.agent.tools import Act, has_side_effects, usage, using
 from react_course.agent.results import as_text
-from react_course.agent.schema import convert
+from react_course.agent.schema import Schema, convert
 from react_course.tools.calculator import calculate
 from react_course.tools.small import GLOSSARY, PRICES, get_date, lookup, price_lookup
 from react_course.tools.wikipedia import search

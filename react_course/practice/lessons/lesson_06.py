@@ -182,25 +182,24 @@ choice(
 )
 matching(
     "06.which_aid",
-    "Which aid mends which failure?",
+    "Which aid is for which failure?",
     pairs={
-        "A tool name that does not exist": ("a grammar", "It allows only the real names."),
-        "A good observation, badly retold": ("a fresh answer", "Its prompt holds only this run's facts."),
-        "A sum before the look-up": ("a plan", "The steps are chosen while the question is in view."),
+        "A tool name that does not exist": ("constrained decoding", "The grammar allows only real names."),
+        "Trying again and again after a not found": ("few-shot examples", "One of them shows giving up."),
         "A sum done in the model's head": (
-            "checked numbers",
+            "a grounding check",
             "No tool gave that number, so it is sent back.",
         ),
     },
 )
 ordering(
     "06.calls",
-    'With every aid on, put in order what happens for "What is twice the wind in Cork?"',
+    "With all three aids on, put in order what happens in one call to the model.",
     steps={
-        "The model plans": "It plans from the question alone.",
-        "The weather tool runs": "The sum needs the reading first.",
-        "The calculator runs": "Its input uses the observation.",
-        "The model answers from the facts": "The fact sheet needs both results.",
+        "The examples are put before the question": "They are part of the prompt, so they come first.",
+        "The grammar rules out tokens": "It acts while the reply is being written.",
+        "The answer's numbers are checked": "That needs the finished reply.",
+        "The loop gets the reply": "It sees only what has passed the check.",
     },
 )
 blank(
