@@ -265,6 +265,7 @@ def test_data_outside_the_folder_is_pointed_out(shop, capsys):
         ("tools.py", "import helpers", "must name what it takes"),
         ("tools.py", "from helpers import ToolErorr", "no ToolErorr"),
         ("tools.py", "import kept_elsewhere", "kept_elsewhere, which is neither"),
+        ("agent.py", "from helpers import my_parts", "paste it into the file"),
         ("main.py", "", "its own main.py"),
     ],
 )

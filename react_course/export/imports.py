@@ -58,6 +58,11 @@ def support_for(project: dict[str, bytes]) -> dict[str, bytes]:
                     )
                 module = homes()[name]
                 helpers.setdefault(module, set()).add(name)
+            if module.startswith(f"{PACKAGE.name}.practice"):
+                raise CannotExport(
+                    f"{importer} imports {name or module}, which needs the course's notebooks. "
+                    "To use a part that you wrote in an exercise, paste it into the file."
+                )
             if (top := module.partition(".")[0]) != PACKAGE.name:
                 outside.add(top)
             elif (file := file_of(f"{module}.{name}") or file_of(module)) and file not in library:

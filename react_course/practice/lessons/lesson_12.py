@@ -1,13 +1,16 @@
 """Practice for lesson 12, the capstone."""
 
 import inspect
+import sqlite3
 from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from react_course.agent.errors import ToolError
 from react_course.agent.model import Message
 from react_course.agent.tools import as_tool
-from react_course.evaluation.questions import Question
-from react_course.evaluation.scoring import NotFound, Number, Words
+from react_course.evaluation.scoring import NotFound, Number, Question, Words
 from react_course.practice.authoring import Answer, Trial, blank, choice, exercise, matching, ordering
 
 
@@ -136,6 +139,43 @@ def effect(t: Trial, answer: Answer) -> None:
                 "Count every question that was right and no longer is.",
             ),
         )
+
+
+@exercise(
+    "12.injection",
+    hints=[
+        "Print the query that is made for the name `O'Brien`. Where does the quoted text end?",
+        "The name must travel apart from the SQL. What did the lesson put in its place?",
+        "Write `name = ?` with no quotation marks around the `?`, and pass `execute` a list of one value.",
+    ],
+    find_the_bug=True,
+)
+def injection(t: Trial, answer: Answer) -> None:
+    plain, other, surname = t.words(3)
+    names = [plain, other, other, f"O'{surname}", f'{plain} "{other}"']
+    rows = list(zip(names, t.words(len(names)), strict=True))
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "shop.db")
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute("CREATE TABLE members (name, phone)")
+            db.executemany("INSERT INTO members VALUES (?, ?)", rows)
+        for name in (plain, other, "x' OR name != 'x", "%", *names[3:]):
+            wanted = [phone for member, phone in rows if member == name]
+            t.given(f"the name {name!r}, and a table with the rows {rows}")
+            got = t.attempt(answer, path, name)
+            t.expect(
+                got,
+                wanted,
+                leaked=(
+                    isinstance(got, list) and len(got) > len(wanted),
+                    "These are other people's numbers. The name must be only a value to compare with.",
+                ),
+                name_changed=(got == [], "This is a real member. Do not change the name: use a placeholder."),
+                query_broken=(
+                    isinstance(got, sqlite3.Error),
+                    "The database could not run this. Use a bare `?`, and pass the name in a list.",
+                ),
+            )
 
 
 @exercise(
