@@ -31,6 +31,7 @@ from helpers import calculate, side_effects
 db = sqlite3.connect("file:shop.db?mode=ro", uri=True)
 OPENED = date(2026, 3, 1)
 FARES = {"token": "a brass coin for the bus", "key": "under the mat"}
+SORT_KEY = "sk-sales_2026_by_region_and_month"
 
 def in_stock(fruit: str) -> str:
     """Count the boxes of one fruit."""
@@ -227,6 +228,7 @@ def test_an_answer_stays_text_in_the_readme_which_opens_with_your_own(shop):
         ("extra.py", f"CLIENT = connect('sk-{RANDOM}')", "utf-8"),
         ("extra.py", f"TOKEN = '{RANDOM}'", "utf-8"),
         ("extra.py", f"URL = 'https://example.org/?appid={RANDOM}'", "utf-8"),
+        ("extra.py", f"connect('AIza{RANDOM}abc')", "utf-8"),
         ("settings.json", json.dumps({"apiKey": RANDOM}), "utf-8"),
         ("notes/keys.txt", "one from-the-environment", "utf-16"),
         ("notes/keys.txt", "one from-the-env-file", "utf-8"),

@@ -10,10 +10,11 @@ from react_course.agent.errors import ExplainedError
 
 MAX_FILES, MAX_MEGABYTES = 2_000, 100
 SECRET_NAME = re.compile(r"(?i)(KEY|TOKEN|SECRET|PASSWORD)$")
-RANDOM = rb"(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{20}"  # long, with both letters and digits
+# Long, with an unbroken stretch of letters and digits, which a name such as sales_2026_by_region lacks.
+RANDOM = rb"(?=[\w-]{20})[\w-]{0,80}?(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{12}"
 KEY_SHAPES = [
-    rb"(?<![A-Za-z])(?:sk-|gsk_|hf_|xai-|gh[pousr]_|github_pat_|AIza)" + RANDOM,
-    rb"AKIA[A-Z0-9]{16}",
+    rb"(?<![A-Za-z])(?:sk-|gsk_|hf_|xai-|gh[pousr]_|github_pat_)" + RANDOM,
+    rb"AKIA[A-Z0-9]{16}|AIza[\w-]{35}(?![\w+/-])",
     rb"PRIVATE KEY-----",
     rb"Bearer " + RANDOM,
     rb"(?i)(?:api[_-]?key|appid|secret|password|(?:access|auth|api)_token)[\"']?\s*[:=]\s*[\"']?" + RANDOM,
