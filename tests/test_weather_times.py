@@ -32,6 +32,7 @@ MEANINGS = {
         "3 o'clock",
         "in two hours",
         "half past three",
+        "quarter past 3",
     ],
     "today at 13:00": ["in twenty two minutes", "1 minute and 8 seconds from now"],
     "today at 20:00": ["8 tonight", "at 8", "8 in the evening"],
@@ -70,6 +71,7 @@ MEANINGS = {
     "from Saturday 16 January to Sunday 17 January": [
         "this weekend",
         "over the weekend",
+        "this coming weekend",
         "Saturday and Sunday",
     ],
     "from today to Sunday 17 January": [
@@ -79,8 +81,8 @@ MEANINGS = {
         "until Sunday",
     ],
     "from Monday 18 January to Sunday 24 January": ["next week", "Monday to Sunday"],
-    "from today to Friday 15 January": ["the next 3 days", "in the next few days"],
-    "from today to Tuesday 19 January": ["7-day", "one week", "weekly", "the week ahead"],
+    "from today to Friday 15 January": ["the next 3 days", "in the next few days", "the coming days"],
+    "from today to Tuesday 19 January": ["7-day", "one week", "weekly", "the week ahead", "in the next week"],
     "from today to Thursday 28 January": ["soon", "next"],
     "from today to Thursday 14 January": ["today and tomorrow"],
     "tomorrow from 14:00 to 17:00": [

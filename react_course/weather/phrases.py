@@ -22,6 +22,7 @@ REWORDINGS = {
     r"(\d\d?(?:am|pm)?)-(\d\d? ?(?:am|pm))": r"\1 to \2",
     r"half an hour": "30 minutes",
     r"half past (\d+)": r"\1:30",
+    r"(?:a )?quarter past (\d+)": r"\1:15",
     r"(\d{1,2}) ([0-5]\d) ?(am|pm)": r"\1:\2\3",
     r"(?:a )?couple(?: of)?": "2",
     r"(?:a )?few|several": "3",
@@ -36,10 +37,17 @@ REWORDINGS = {
     r"sunrise|dawn": "morning",
     r"sunset|dusk": "evening",
     r"weekly|week ahead": "7 days",
+    r"(?:this |the )?(?:up)?coming (weekend|[a-z]+day)": r"\1",
     r"(?:up)?coming|following": "next",
+    r"the next week": "next 7 days",
+    r"next (days|hours)": r"next 3 \1",
+    r"in a (?:bit|while)|shortly": "next 3 hours",
+    r"any ?time soon": "soon",
+    r"now today|today now": "now",
+    r"today tomorrow": "today and tomorrow",
     r"from (?:now|today)$|(?<=s )(?:later|ahead|time)": "hence",
     r"currently|current(?! week| month)|present|moment|immediately": "now",
-    r"the|of|on|at|for|around|about|right|rest|remainder|during|over|whole|all|sometime|time|early|late"
+    r"the|as|of|on|at|for|around|about|right|rest|remainder|during|over|whole|all|sometime|time|early|late"
     r"|forecast|weather|starting|between|from|by|current": "",
 }
 

@@ -158,7 +158,7 @@ def read_days(text: str, now: datetime) -> Period:
     text = re.sub(r"^(later )?(in (?!\d))?(this )?", "", text)
     if text in named:
         return named[text]
-    if re.fullmatch(r"soon|next|any|anytime|future|ever|next (rain|snow|storm)\w*( chance)?", text):
+    if re.fullmatch(r"soon|next|any|anytime|future|ever|next (rain|snow|storm|chance|occurrence)\w*( chance)?", text):
         return whole_days(today, FORECAST_DAYS)
     if length := LENGTH.fullmatch(text):
         return read_length(length, now)
@@ -225,7 +225,7 @@ def period_name(period: Period, now: datetime) -> str:
     """A period in words, worked out from its hours and never copied from the request."""
     start, end = period
     day, last = day_name(start, now), end - HOUR
-    if end - start == HOUR:
+    if end - start == HOUR and not start.minute:
         return f"{day} at {start:%H:%M}"
     for part, (first, after) in PARTS.items():
         if (start.hour, end - start) == (first, (after - first) * HOUR):
