@@ -7,6 +7,7 @@ from datetime import datetime
 import pytest
 
 from react_course.agent.errors import ToolError
+from react_course.aids import Aids
 from react_course.models.scripted import ScriptedModel
 from react_course.testing import closed_url
 from react_course.weather.agent import WEATHER_TOOLS, ask_weather, weather_tools
@@ -297,6 +298,18 @@ def test_a_guess_can_be_mended_but_a_refusal_stands(world):
     for city, message in [("Dayton", "did not say"), ("Texas", "too large"), ("home", "too large")]:
         with pytest.raises(ToolError, match=message):
             weather(city)
+
+
+@pytest.mark.parametrize("city, allowed", [("Texas", [True, False]), ("Oslo", [True, True, False])])
+def test_after_a_refusal_or_a_repeat_the_grammar_allows_only_an_answer(city, allowed):
+    seen = []
+
+    def stubborn(messages, grammar, **options):
+        seen.append("get_weather" in grammar)
+        return f"Action: get_weather\nAction Input: {city}" if seen[-1] else "Final Answer: Done."
+
+    assert ask_weather(f"Will it rain in {city}?", stubborn, aids=Aids()).status == "answered"
+    assert seen == allowed
 
 
 # Comparisons

@@ -5,10 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import wraps
 from typing import Any
 
-from react_course.agent.errors import ToolError
 from react_course.agent.loop import run_agent
 from react_course.agent.model import Message, ModelFunction, ModelWrapper, as_model
 from react_course.agent.tools import as_tool
@@ -17,63 +15,59 @@ from react_course.aids import Aids
 from react_course.models import get_model
 from react_course.tools.calculator import calculate
 from react_course.tools.samples import SAMPLE_WEATHER, sample_data
-from react_course.weather.comparison import compare_weather, comparison_for
-from react_course.weather.reports import UNKNOWN, WARNING, get_weather, weather_for
+from react_course.weather.comparison import compare_weather
+from react_course.weather.enquiry import Enquiry, UntilStuck
+from react_course.weather.reports import UNKNOWN, WARNING, get_weather
+from react_course.weather.thresholds import units_for
 from react_course.weather.units import choose_units
-from react_course.weather.user import TryAgain, User
+from react_course.weather.user import User
 
 WEATHER_TOOLS: list[Callable[..., str]] = [get_weather, compare_weather, calculate]
 WEATHER_INSTRUCTIONS = (
-    "You are a weather assistant. Look the weather up, and then answer in one or two sentences, in the "
-    "observation's own words, with its place and numbers. If a tool cannot help, pass on what it said."
+    "You are a weather assistant. Look the weather up, then answer briefly in the observation's own words, "
+    "numbers and units. If a tool cannot help, pass on what it said."
 )
 # For a model that uses aids, these take the place of the examples about made-up tools.
-EXAMPLES = """Question: is it a good evening for a walk in Tromso
-Thought: I need the weather in Tromso this evening.
+EXAMPLES = """Question: What is the wind speed in Lyon times 3?
+Thought: First Lyon's wind, then that times 3.
 Action: get_weather
-Action Input: {"city": "Tromso", "when": "this evening", "topic": "all"}
-Observation: Tromso, Norway this evening: overcast; high 3 °C (cold), low 1 °C (cold); rain is likely (80% chance), so take an umbrella.
-Thought: I can answer.
-Final Answer: Not really. In Tromso this evening it is 1 to 3 °C (cold) and rain is likely (80% chance), so take an umbrella.
+Action Input: {"city": "Lyon", "when": "now", "topic": "wind"}
+Observation: Lyon, France now: wind 14.5 km/h (not windy).
+Thought: Next, 14.5 times 3.
+Action: calculate
+Action Input: {"expression": "14.5 * 3"}
+Observation: 43.5
+Thought: That answers it.
+Final Answer: It is 43.5.
 
-Question: Is it foggy?
-Thought: I need the fog at home now.
+Question: is this evening good for a walk in Bergen
+Thought: Just Bergen's weather this evening.
 Action: get_weather
-Action Input: {"city": "home", "when": "now", "topic": "fog"}
-Observation: Error: I do not know where you are. Which town do you mean?
+Action Input: {"city": "Bergen", "when": "this evening", "topic": "all"}
+Observation: Bergen, Norway this evening: high 9 °C (cold), low 6 °C (cold); rain is likely (80% chance).
+Thought: That answers it.
+Final Answer: In Bergen this evening it is cold, 6 °C to 9 °C, and rain is likely (80% chance).
+
+Question: Is the pollen bad?
+Thought: No place is named, so the pollen at home.
+Action: get_weather
+Action Input: {"city": "home", "when": "now", "topic": "pollen"}
+Observation: I cannot see pollen counts.
 Thought: I will pass that on.
-Final Answer: I do not know where you are. Which town do you mean?"""  # noqa: E501
+Final Answer: I cannot see pollen counts."""
 
 
 def weather_tools(
     home: str | None = None, units: str = "metric", said: str = "", earlier: str = ""
 ) -> list[Callable[..., str]]:
     """WEATHER_TOOLS for one user. Given what was `said`, they serve that one question, and spot guesses."""
+    return Enquiry(new_user(home, units, said, earlier)).tools()
+
+
+def new_user(home: str | None, units: str, said: str, earlier: str) -> User:
     if home is not None and not isinstance(home, str):
         raise ValueError(f"home must be the name of a town, not {home!r}.")
-    user = User((home or "").strip() or None, choose_units(units, said), said, earlier)
-    refusals: list[ToolError] = []
-
-    def attempt(look_up: Callable[..., str], *inputs: Any) -> str:
-        """A refusal stands. Told that Texas is too large, a model would fetch home and call that Texas."""
-        if refusals:
-            raise refusals[0]
-        try:
-            return look_up(user, *inputs)
-        except ToolError as error:
-            if said and not isinstance(error, TryAgain):
-                refusals.append(error)
-            raise
-
-    @wraps(get_weather)
-    def weather(city: str, when: str = "now", topic: str = "all") -> str:
-        return attempt(weather_for, city, when, topic)
-
-    @wraps(compare_weather)
-    def comparison(cities: list[str], find: str = "warmer", when: str = "now") -> str:
-        return attempt(comparison_for, cities, find, when)
-
-    return [weather, comparison, calculate]
+    return User((home or "").strip() or None, units_for(choose_units(units, said), said), said, earlier)
 
 
 def weather_aids(model: ModelFunction) -> ModelWrapper | None:
@@ -105,12 +99,13 @@ def ask_weather(
     """
     home = os.environ.get("REACT_HOME") if home is None else home
     units = units or os.environ.get("REACT_UNITS") or "metric"
-    bound = weather_tools(home, units, str(question), earlier_questions(history))
-    tools = settings.pop("tools", WEATHER_TOOLS)
+    enquiry = Enquiry(new_user(home, units, str(question), earlier_questions(history)))
+    bound, tools = enquiry.tools(), settings.pop("tools", WEATHER_TOOLS)
     tools = [bound[WEATHER_TOOLS.index(tool)] if tool in WEATHER_TOOLS else tool for tool in tools]
     settings["instructions"] = f"{WEATHER_INSTRUCTIONS} {settings.get('instructions', '')}".strip()
     model = model if callable(model) else get_model(model)
-    settings["aids"] = settings.get("aids") or weather_aids(model)
+    if aids := settings.get("aids") or weather_aids(model):
+        settings["aids"] = UntilStuck(aids, enquiry)
     with sample_data() if offline else nullcontext():
         run = run_agent(question, model, tools, history=history, **settings)
     if run.answer:

@@ -3,7 +3,7 @@
 import re
 
 from react_course.weather.forecast import Hour, known
-from react_course.weather.units import SPELLINGS, SYMBOLS, from_metric
+from react_course.weather.units import SPELLINGS, SYMBOLS, Units, from_metric
 from react_course.weather.user import User
 
 THRESHOLD = re.compile(
@@ -11,6 +11,13 @@ THRESHOLD = re.compile(
     r"(?![\d:%]|\.\d| ?(?:am|pm|min|hour|day|week|mm|cm|inch|per))"
 )
 HOTTEST = 57  # °C. The air is never hotter, so whoever asks about 90 degrees means Fahrenheit.
+
+
+def units_for(units: Units, question: str) -> Units:
+    """The units in which a question's number makes sense."""
+    asked = THRESHOLD.search(question)
+    too_hot = asked and float(asked[1]) > HOTTEST and units.temperature == "Celsius"
+    return units._replace(temperature="Fahrenheit") if too_hot and "wind" not in question.lower() else units
 
 
 def against_threshold(hours: list[Hour], topic: str, user: User) -> str:
@@ -21,7 +28,6 @@ def against_threshold(hours: list[Hour], topic: str, user: User) -> str:
     if not asked or not values or topic not in ("all", "temperature", "wind"):
         return ""
     limit = float(asked[1])
-    unit = "Fahrenheit" if unit == "Celsius" and limit > HOTTEST else unit
     label = f"{asked[1]} {SYMBOLS.get(unit, unit)}"
     low, high = (round(from_metric(value, unit), 1) for value in (min(values), max(values)))
     if high < limit:

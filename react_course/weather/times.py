@@ -158,7 +158,9 @@ def read_days(text: str, now: datetime) -> Period:
     text = re.sub(r"^(later )?(in (?!\d))?(this )?", "", text)
     if text in named:
         return named[text]
-    if re.fullmatch(r"soon|next|any|anytime|future|ever|next (rain|snow|storm|chance|occurrence)\w*( chance)?", text):
+    if re.fullmatch(
+        r"soon|next|any|anytime|future|ever|next (rain|snow|storm|chance|occurrence)\w*( chance)?", text
+    ):
         return whole_days(today, FORECAST_DAYS)
     if length := LENGTH.fullmatch(text):
         return read_length(length, now)
