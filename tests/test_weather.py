@@ -7,6 +7,7 @@ from datetime import datetime
 import pytest
 
 from react_course.agent.errors import ToolError
+from react_course.agent.model import Model, estimated_reply
 from react_course.aids import Aids
 from react_course.models.scripted import ScriptedModel
 from react_course.testing import closed_url
@@ -304,11 +305,13 @@ def test_a_guess_can_be_mended_but_a_refusal_stands(world):
 def test_after_a_refusal_or_a_repeat_the_grammar_allows_only_an_answer(city, allowed):
     seen = []
 
-    def stubborn(messages, grammar, **options):
-        seen.append("get_weather" in grammar)
-        return f"Action: get_weather\nAction Input: {city}" if seen[-1] else "Final Answer: Done."
+    class Stubborn(Model):
+        def __call__(self, messages, grammar, **options):
+            seen.append("get_weather" in grammar)
+            text = f"Action: get_weather\nAction Input: {city}" if seen[-1] else "Final Answer: Done."
+            return estimated_reply(messages, text)
 
-    assert ask_weather(f"Will it rain in {city}?", stubborn, aids=Aids()).status == "answered"
+    assert ask_weather(f"Will it rain in {city}?", Stubborn(), aids=Aids()).status == "answered"
     assert seen == allowed
 
 

@@ -23,6 +23,7 @@ PART = re.compile(r"(?:\bin )?\b(morning|afternoon|evening|night)s?\b")
 CLOCK = re.compile(r"(?<![\w:./-])(\d\d?)(?:[:.]([0-5]\d)(?::\d\d)?)? ?(am|pm|oclock|h)?(?![\w:./-])")
 LENGTH = re.compile(r"(in |within )?(next )?(\d{1,4} )?(minute|hour|day|week|month|year)s?( hence)?")
 WEEKDAY = r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(days?)?"
+OPEN_ENDED = r"soon|next|any|anytime|future|ever|next (rain|snow|storm|chance|occurrence)\w*( chance)?"
 GONE = re.compile(r"\b(yesterday|ago|last|past|previous|earlier|since)\b")
 PAST = "I cannot look up past weather, only the present and the forecast."
 
@@ -158,9 +159,7 @@ def read_days(text: str, now: datetime) -> Period:
     text = re.sub(r"^(later )?(in (?!\d))?(this )?", "", text)
     if text in named:
         return named[text]
-    if re.fullmatch(
-        r"soon|next|any|anytime|future|ever|next (rain|snow|storm|chance|occurrence)\w*( chance)?", text
-    ):
+    if re.fullmatch(OPEN_ENDED, text):
         return whole_days(today, FORECAST_DAYS)
     if length := LENGTH.fullmatch(text):
         return read_length(length, now)
