@@ -19,9 +19,9 @@ from react_course.tools.wikipedia import search
 from react_course.weather.agent import ask_weather
 from react_course.widgets.live import ENABLE_LOCAL, has_local_model, weather_is_live
 
-PACKAGES = ("fastapi", "filelock", "ipywidgets", "litellm", "matplotlib", "mistune", "requests")
+PACKAGES = ("anywidget", "fastapi", "filelock", "ipywidgets", "matplotlib", "mistune", "requests")
 DISK_GB = 3  # the model and its prompt cache
-MEMORY_GB = 4
+MEMORY_GB = 5
 
 
 class Finding(NamedTuple):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import traceback
+from importlib.util import find_spec
 from itertools import count
 
 import pytest
@@ -20,6 +21,7 @@ from react_course.models.hosted import HostedModel
 from react_course.models.loopback import model_server
 from react_course.testing import closed_url
 
+pytestmark = pytest.mark.skipif(not find_spec("litellm"), reason="litellm has no build for this machine")
 HELLO = [{"role": "user", "content": "Hello"}]
 KEY = "made-up-key-0123456789"
 
@@ -258,6 +260,12 @@ def test_a_missing_key_is_named(monkeypatch, maker, value):
     if value is not None:
         monkeypatch.setenv(f"{maker.upper()}_API_KEY", value)
     assert f"Set {maker.upper()}_API_KEY" in failure(HostedModel(f"{maker}/x"))
+
+
+def test_a_machine_without_litellm_is_told_what_to_do(monkeypatch):
+    monkeypatch.setitem(sys.modules, "litellm", None)
+    with pytest.raises(RunStopped, match="start.py install"):
+        hosted.load_litellm.__wrapped__()
 
 
 def test_a_mistyped_name_lists_the_choices():

@@ -2,11 +2,13 @@
 
 import json
 import os
+import signal
 import sys
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from queue import Queue
+from subprocess import PIPE, Popen
 from threading import Event
 from unittest.mock import patch
 
@@ -98,6 +100,7 @@ def test_a_servers_refusal_is_explained(status, body, advice):
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
     """A loopback hub on which each file holds its own name. `statuses` makes it refuse a repository."""
+    pytest.importorskip("xllamacpp")
     import huggingface_hub
 
     class Handler(JsonHandler):
@@ -222,8 +225,7 @@ def test_a_result_cannot_end_its_own_turn():
 
 @pytest.mark.parametrize("architecture", ["smollm3", "llama"])
 def test_only_smollm3_gets_our_template(tmp_path, architecture):
-    import gguf
-
+    gguf = pytest.importorskip("gguf")
     writer = gguf.GGUFWriter(tmp_path / "any.gguf", architecture)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
@@ -343,3 +345,22 @@ class TestTheRealModel:
         with pytest.raises(RunStopped, match="holds 8,192") as caught:
             get_model("local")([{"role": "user", "content": "word " * 9000}])
         assert caught.value.status == "context_full"
+
+
+@pytest.mark.local_model
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+def test_ctrl_c_stops_the_shared_server_in_the_middle_of_a_reply(monkeypatch):
+    monkeypatch.setenv("REACT_MODEL_KEY", "made-up")
+    command = [sys.executable, "-m", "react_course", "share-model", "--port", "0"]
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with Popen(command, stdout=PIPE, text=True, preexec_fn=hear_ctrl_c) as server:
+        try:
+            name = next(line for line in server.stdout if "local:http" in line).split('"')[-2]
+            press_once = cache(partial(server.send_signal, signal.SIGINT))
+            with pytest.raises(RunStopped):
+                get_model(name)(
+                    HELLO, grammar='root ::= "!"{400}', on_text=lambda piece: press_once(), timeout=30
+                )
+            assert server.wait(20) == 130
+        finally:
+            server.kill()

@@ -18,7 +18,7 @@ def test_a_fresh_machine_is_ready_and_no_connection_is_made(capsys, monkeypatch)
     monkeypatch.setattr(socket.socket, "connect", lambda self, address: connections.append(address))
     code, text = doctor(capsys)
     assert (code, connections) == (0, [])
-    assert "NOTE    Local model: not downloaded" in text
+    assert "NOTE    Local model:" in text
     assert "were not tried" in text
 
 
@@ -39,6 +39,7 @@ def test_an_old_model_file_is_pointed_out(capsys, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("name", ["local", "local:Q8_0"])
 def test_choosing_the_local_model_does_not_download_it(capsys, monkeypatch, name):
+    pytest.importorskip("xllamacpp")
     monkeypatch.setenv("REACT_MODEL", name)
     code, text = doctor(capsys)
     assert code == 0

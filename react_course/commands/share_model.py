@@ -46,5 +46,9 @@ def run(args: argparse.Namespace) -> None:
     engine = Engine(weights, args.host, args.port, key, cache_mib=PROMPT_CACHE_MIB)
     port = int(engine.url.removesuffix("/v1").rpartition(":")[2])
     print(instructions(args.host, port, "the key that you set" if given else key), flush=True)
-    while True:
-        time.sleep(3600)
+    try:
+        while True:
+            time.sleep(3600)
+    except KeyboardInterrupt:
+        print("\nInterrupted.", flush=True)
+        os._exit(130)  # llama.cpp's own shutdown hangs while a client is waiting for a reply

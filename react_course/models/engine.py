@@ -18,6 +18,7 @@ from react_course.folders import cache_folder
 from react_course.models.chat_format import template_for
 from react_course.models.replies import Completion, OnText
 from react_course.models.server import CHAT, Server
+from react_course.models.weights import INSTALL
 
 CONTEXT = 8192  # tokens
 BATCH = 64  # tokens read at a time; an interrupt takes effect between batches
@@ -36,9 +37,9 @@ def load_llama_cpp() -> Any:
         import xllamacpp
     except ImportError as error:
         raise RunStopped(
-            f"The local model needs the package xllamacpp, which could not be loaded ({error}). Try "
-            "`pip install xllamacpp`. If it has no build for this machine, use the model `recorded`, "
-            "a shared server (local:URL), or Ollama (ollama_chat/NAME)."
+            f"The local model needs the package xllamacpp, which could not be loaded ({error}). {INSTALL} "
+            "If it has no build for this machine, use the model `recorded`, a shared server (local:URL), "
+            "or Ollama (ollama_chat/NAME)."
         ) from None
     return xllamacpp
 

@@ -33,6 +33,11 @@ def load_litellm() -> Any:
         import litellm
     except UnicodeDecodeError:  # it reads .env as it loads, and PowerShell's > writes UTF-16
         raise RunStopped("The file .env could not be read. Save it again as UTF-8.") from None
+    except ImportError as error:
+        raise RunStopped(
+            f"This model needs litellm, which could not be loaded ({error}). Run `python start.py install`. "
+            "On Windows on Arm, install the x64 build of Python first."
+        ) from None
 
     # pydantic complains to the user about litellm's own types.
     warnings.filterwarnings("ignore", "Items? .* on TypedDict class", UserWarning)

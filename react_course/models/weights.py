@@ -22,6 +22,7 @@ PUBLISHED_FILES = (
 )
 QUANTISATIONS = ("Q4_0", "Q8_0")  # what the publisher's weights can be converted to: 4 or 8 bits a weight
 SIZES = "a 1.9 GB download"
+INSTALL = 'In the course\'s folder, run `python start.py install` or `pip install ".[local]"`.'
 REFUSALS = (401, 403, 404, 410, 451)  # the hub answers, and will not give the file
 OLD_FILES = ("SmolLM2-1.7B-Instruct-Q8_0.gguf", "SmolLM2-1.7B-Instruct-Q8_0.download")
 
@@ -45,9 +46,7 @@ def ensure_weights(quantisation: str = "") -> Path:
                 if quantisation or not fetch_ready_made(download):
                     fetch_and_convert(download, quantisation or QUANTISATIONS[0])
             except ImportError as error:
-                raise RunStopped(
-                    f"The local model cannot be set up without the package {error.name}."
-                ) from None
+                raise RunStopped(f"The local model needs the package {error.name}. {INSTALL}") from None
             except Exception as error:
                 cause = getattr(error, "strerror", None) or type(error).__name__
                 raise RunStopped(
