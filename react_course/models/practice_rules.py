@@ -65,7 +65,7 @@ AFTER_PLACE = (
     r"|multipl\w+|divide\w*|times|plus|minus|squared|cubed|doubled|halved|raised|to|then|what|next|by|yesterday"
 )
 PLACE = rf"((?:(?!(?:{AFTER_PLACE})\b)(?:St\.|[^\W\d][\w'’-]*)(?:,? |\b))+)"
-NOT_A_PLACE = r"(?:the|an?) [a-z]|(?i:fahrenheit|celsius|rain\b|snow\b)"
+NOT_A_PLACE = r"(?:the|an?) [a-z]|(?i:fahrenheit|celsius|all\b|rain\b|snow\b)"
 DEFINITION = (
     r"(?i)(?:define|look up|what is the meaning of|what does(?=.* mean\W*$))"
     r" (.+?)(?: mean| in the glossary)?[.?]*"

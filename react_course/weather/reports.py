@@ -28,7 +28,7 @@ from react_course.weather.user import User, place_meant
 City = Annotated[str, 'the place as the user wrote it, or "home" if they named none']
 When = Annotated[str, 'the day or time as the user wrote it, or "now" if they gave none']
 Topic = Literal[
-    "all", "temperature", "clothing", "rain", "snow", "ice", "storm", "wind", "humidity", "cloud",
+    "all", "temperature", "clothing", "rain", "snow", "ice", "storm", "wind", "humidity", "sunshine", "cloud",
     "fog", "uv", "sunrise", "sunset", "warnings", "pollen", "air quality", "records",
 ]  # fmt: skip
 

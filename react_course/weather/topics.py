@@ -156,6 +156,7 @@ TOPICS: dict[str, list[Describer]] = {
     "storm": [storm, wind],
     "wind": [wind, gusts],
     "humidity": [humidity],
+    "sunshine": [cloud],
     "cloud": [cloud],
     "fog": [fog],
     "uv": [uv],
