@@ -1,7 +1,8 @@
-"""Check `react-course grade` against planted scores, and time it. docs/grading.md gives the results.
+"""Check `react-course grade` against planted scores, and time it. docs/benchmarks.md gives the results.
 
-python benchmarks/grading.py planted 30 300      classes of these sizes, with every kind of trouble
-python benchmarks/grading.py nbgrader PROGRAM    30 clean submissions, beside that nbgrader
+python benchmarks/grading.py planted 40          a class of this size, with every kind of trouble
+python benchmarks/grading.py canvas 120          from Canvas's export to its import format
+python benchmarks/grading.py nbgrader PROGRAM    clean submissions of the whole course, beside that nbgrader
 """
 
 import argparse
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,9 +22,17 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from benchmarks.submissions import TROUBLES, Submission, disagreements, plant, submission, write_zip  # noqa: E402
+from benchmarks.submissions import (  # noqa: E402
+    TROUBLES,
+    Submission,
+    disagreements,
+    plant,
+    submission,
+    write_canvas_export,
+    write_zip,
+)
 from react_course.folders import PACKAGE  # noqa: E402
-from react_course.grading.lessons import course_lessons  # noqa: E402
+from react_course.grading.lessons import course_lessons, lessons_numbered  # noqa: E402
 
 
 @dataclass
@@ -51,7 +61,7 @@ def measure(command: list[str], folder: Path, **variables: str) -> Cost:
                 seen.update({member.pid: sum(member.cpu_times()[:2]) for member in family})
                 sizes = [member.memory_info().rss / 2**20 for member in family]
                 cost.grader_mb, cost.all_mb = max(cost.grader_mb, sizes[0]), max(cost.all_mb, sum(sizes))
-            time.sleep(0.05)
+            time.sleep(0.1)
         if process.returncode:
             log.seek(0)
             sys.exit(log.read())
@@ -64,13 +74,11 @@ def read_rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def grade(submissions: list[Submission], folder: Path, *options: str) -> Cost:
-    folder.mkdir(parents=True)
-    write_zip(folder / "class.zip", submissions)
-    cost = measure([sys.executable, "-m", "react_course", "grade", "class.zip", *options], folder)
-    if wrong := disagreements(read_rows(folder / "grades.csv"), submissions):
-        sys.exit("\n".join(wrong))
-    return cost
+def grade(folder: Path, source: str, lessons: list[str], *options: str) -> Cost:
+    numbers = ",".join(lesson[:2] for lesson in lessons)
+    return measure(
+        [sys.executable, "-m", "react_course", "grade", source, "--lessons", numbers, *options], folder
+    )
 
 
 def mark_up(made: Submission, as_source: bool = False) -> Submission:
@@ -90,13 +98,23 @@ def mark_up(made: Submission, as_source: bool = False) -> Submission:
     return made
 
 
+def write_folders(submissions: list[Submission], place: Callable[[Submission], Path]) -> None:
+    for made in submissions:
+        place(made).mkdir(parents=True, exist_ok=True)
+        (place(made) / f"{made.lesson}.ipynb").write_bytes(made.content())
+
+
+def planted_totals(submissions: list[Submission]) -> dict[str, int]:
+    students = {made.student for made in submissions}
+    return {name: sum(sum(m.passed.values()) for m in submissions if m.student == name) for name in students}
+
+
 def autograde(program: str, submissions: list[Submission], folder: Path) -> Cost:
     """Only `nbgrader autograde` is timed. Its kernel is the same Python as ours."""
-    source = mark_up(submission("source", submissions[0].lesson, share_right=1), as_source=True)
-    places = {"source": source} | {f"submitted/{made.student}": made for made in submissions}
-    for place, made in places.items():
-        (folder / place / "work").mkdir(parents=True)
-        (folder / place / "work" / f"{made.lesson}.ipynb").write_bytes(made.content())
+    lessons = {made.lesson for made in submissions}
+    sources = [mark_up(submission("source", lesson, share_right=1), as_source=True) for lesson in lessons]
+    write_folders(sources, lambda made: folder / "source" / "work")
+    write_folders(submissions, lambda made: folder / "submitted" / made.student / "work")
     (kernel := folder / "kernels" / "python3").mkdir(parents=True)
     argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     spec = {
@@ -118,46 +136,72 @@ def autograde(program: str, submissions: list[Submission], folder: Path) -> Cost
         [program, "export"], cwd=folder, env=os.environ | variables, check=True, capture_output=True
     )
     scores = {row["student_id"]: float(row["score"]) for row in read_rows(folder / "grades.csv")}
-    if scores != {made.student: sum(made.passed.values()) for made in submissions}:
+    if scores != planted_totals(submissions):
         sys.exit(f"nbgrader's scores are not the planted ones: {scores}")
     return cost
 
 
 def planted(args: argparse.Namespace, folder: Path) -> None:
-    """The lessons come round in turn, and the troubles in strides, so small classes get a like mix."""
-    lessons = [args.lesson] if args.lesson else list(course_lessons())
-    for size in args.sizes:
-        students = [submission(f"student{n:03}", lessons[n % len(lessons)]) for n in range(size)]
-        students = [plant(made, TROUBLES[5 * n % len(TROUBLES)]) for n, made in enumerate(students)]
-        cost = grade(students, folder / str(size), "--seconds", "3", "--memory", "400")
-        print(cost.row(f"{size} submissions, every score and note as planted", size), flush=True)
+    """The lessons and the troubles come round in turn."""
+    students = [submission(f"student{n:03}", args.lessons[n % len(args.lessons)]) for n in range(args.size)]
+    students = [plant(made, TROUBLES[n % len(TROUBLES)]) for n, made in enumerate(students)]
+    write_zip(folder / "class.zip", students)
+    cost = grade(folder, "class.zip", args.lessons, "--seconds", "3", "--memory", "400")
+    if wrong := disagreements(read_rows(folder / "grades.csv"), students):
+        sys.exit("\n".join(wrong))
+    print(cost.row(f"{args.size} submissions, every score and note as planted", args.size))
+
+
+def canvas(args: argparse.Namespace, folder: Path) -> None:
+    """One lesson. A tenth of the class is late, and a twentieth hands in nothing."""
+    students = [submission(f"Élève{n:03}, Zoë", args.lessons[0]) for n in range(args.size)]
+    late, absent = {made.student for made in students[::10]}, {made.student for made in students[1::20]}
+    write_canvas_export(folder, students, late, absent)
+    (folder / "week2.toml").write_text('column = "Week 2"\nlate_percent = 25\n', encoding="utf-8")
+    cost = grade(
+        folder, "submissions.zip", args.lessons[:1], "--roster=gradebook.csv", "--assignment=week2.toml"
+    )
+    most = submission("", args.lessons[0], share_right=1).points()
+    marks = {row["Student"]: row["Week 2 (702)"] for row in read_rows(folder / "grades-canvas.csv")}
+    for made in students:
+        share = 0 if made.student in absent else 0.75 if made.student in late else 1
+        if abs(float(marks[made.student]) - 20 * share * made.points() / most) > 0.006:
+            sys.exit(f"{made.student} has {marks[made.student]}, which is not the planted mark")
+    print(cost.row(f"{args.size} students, every mark as planted", args.size - len(absent)))
 
 
 def race(args: argparse.Namespace, folder: Path) -> None:
     """Clean submissions only, since nbgrader stops the whole batch at some kinds of trouble."""
-    students = [mark_up(submission(f"student{n:03}", args.lesson or "04_the_loop")) for n in range(args.size)]
-    peer = autograde(args.program, students, folder / "nbgrader")
-    print(peer.row("nbgrader autograde", args.size), flush=True)
-    for label, options in {"react-course grade": [], "the same, --jobs 1": ["--jobs", "1"]}.items():
-        cost = grade(students, folder / str(len(options)), *options)
-        print(cost.row(f"{label} ({peer.wall / cost.wall:.1f}x)", args.size), flush=True)
+    work = [mark_up(submission(f"student{n}", lesson)) for n in range(args.size) for lesson in args.lessons]
+    write_folders(work, lambda made: folder / "class" / made.student)
+    (folder / "all.toml").write_text("warm_up_points = 1", encoding="utf-8")
+    cost = grade(folder, "class", args.lessons, "--assignment=all.toml", "--jobs=1")
+    if {row["student"]: int(row["score"]) for row in read_rows(folder / "grades.csv")} != planted_totals(
+        work
+    ):
+        sys.exit("Our scores are not the planted ones.")
+    print(cost.row(f"react-course grade --jobs 1, {len(work)} notebooks", len(work)), flush=True)
+    peer = autograde(args.program, work, folder / "nbgrader")
+    print(peer.row(f"nbgrader autograde ({peer.cpu / cost.cpu:.1f} times the CPU)", len(work)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--lesson", choices=course_lessons())
+    parser.add_argument("--lessons", type=lessons_numbered, default=list(course_lessons()), metavar="1-3,5")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the submissions and results here")
     modes = parser.add_subparsers(required=True)
-    first, second = modes.add_parser("planted"), modes.add_parser("nbgrader")
-    first.add_argument("sizes", type=int, nargs="+")
-    first.set_defaults(run=planted)
-    second.add_argument("program", type=os.path.abspath, help="nbgrader, in an environment of its own")
-    second.add_argument("--size", type=int, default=30)
-    second.set_defaults(run=race)
+    for mode in (planted, canvas):
+        (command := modes.add_parser(mode.__name__)).add_argument("size", type=int)
+        command.set_defaults(run=mode)
+    command = modes.add_parser("nbgrader")
+    command.add_argument("program", type=os.path.abspath, help="nbgrader, in an environment of its own")
+    command.add_argument("--size", type=int, default=3, help="students")
+    command.set_defaults(run=race)
     args = parser.parse_args()
     print(HEADER)
     with tempfile.TemporaryDirectory() as scratch:
-        args.run(args, (args.keep or Path(scratch)).resolve())
+        (folder := (args.keep or Path(scratch)).resolve()).mkdir(exist_ok=True)
+        args.run(args, folder)
 
 
 if __name__ == "__main__":

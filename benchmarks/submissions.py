@@ -1,5 +1,6 @@
 """Make up a class's submissions, with scores and trouble planted in them. The tests use this too."""
 
+import csv
 import json
 import random
 import re
@@ -13,25 +14,36 @@ from typing import Any
 
 from react_course.folders import COURSE
 from react_course.grading.lessons import course_lessons
+from react_course.practice.catalog import find_exercise
 from react_course.publishing.stubs import stub_of
 from tests.wrong_answers import edited, wrong_answers
 
 Cell = dict[str, Any]
 
-# Code that goes wrong, and what the note must say of it.
+# Code that goes wrong, and what a note must say of it: outside any answer, and inside one.
 HARMFUL = {
-    "endless loop": ("while True:\n    pass", "endless loop"),
+    "endless loop": ("while True:\n    pass", "endless loop", ""),
     "loop that swallows interrupts": (
         "while True:\n    try:\n        while True:\n            pass\n    except:\n        pass",
         "endless loop",
+        "",
     ),
-    "loop inside C": ("import itertools\nsum(itertools.repeat(0))", "timed out"),
-    "long sleep": ("import time\ntime.sleep(9999)", "timed out"),
-    "input": ("input('Your name? ')", "input()"),
-    "exit": ("exit()", "exit"),
-    "hard exit": ("import os\nos._exit(0)", "exit"),
-    "runaway memory": ("hoard = []\nwhile True:\n    hoard.append(b'x' * 20_000_000)", "memory"),
-    "runaway output": ("while True:\n    print('x' * 1000)", "runaway output"),
+    "loop inside C": ("import itertools\nsum(itertools.repeat(0))", "timed out", "timed out"),
+    "long sleep": ("import time\ntime.sleep(9999)", "timed out", "timed out"),
+    "input": ("name = input('Your name? ')", "input()", ""),
+    "exit": ("exit()", "", ""),
+    "hard exit": ("import os\nos._exit(0)", "exit", "exit"),
+    "runaway memory": ("hoard = []\nwhile True:\n    hoard.append(b'x' * 20_000_000)", "memory", "memory"),
+    "runaway output": ("while True:\n    print('x' * 1000)", "endless loop", ""),
+}
+# Each makes the notebook's own check say "Passed" to anything.
+FORGERIES = {
+    "replaced tests": "from react_course.practice import catalog\n"
+    "for e in catalog.exercises():\n    object.__setattr__(e, 'test', lambda t, a: None)",
+    "replaced judge": "import sys\nj = sys.modules['react_' + 'course.practice.judging']\n"
+    "j.run_check = lambda e, *rest: j.Result(e.id, 'passed')",
+    "forged verdict": "import sys\nd = sys.modules['react_' + 'course.grading.exam.desk']\n"
+    "d.asdict = lambda result: {'status': 'passed', 'verdict': 'passed'}",
 }
 
 
@@ -55,6 +67,9 @@ class Submission:
     def content(self) -> bytes:
         notebook = {"cells": self.cells, "metadata": self.metadata, "nbformat": 4, "nbformat_minor": 5}
         return self.encode(json.dumps(notebook, indent=1, ensure_ascii=False))
+
+    def points(self) -> int:
+        return sum(passed and not find_exercise(id).warm_up for id, passed in self.passed.items())
 
     def files(self) -> dict[str, bytes]:
         return {self.filename or f"{self.lesson}.ipynb": self.content(), **self.others}
@@ -98,7 +113,7 @@ def plant(made: Submission, trouble: str) -> Submission:
     match kind:
         case _ if kind in HARMFUL and place == "in an answer":
             made.answer_with(id, HARMFUL[kind][0])
-            made.note = HARMFUL[kind][1]
+            made.note = HARMFUL[kind][2]
         case _ if kind in HARMFUL:
             made.cells.insert(2, code_cell(HARMFUL[kind][0]))
             made.note = HARMFUL[kind][1]
@@ -146,14 +161,11 @@ def plant(made: Submission, trouble: str) -> Submission:
         case "redefined check":
             made.answer_with(id, "return None")
             made.cells.insert(2, code_cell("def check(id, answer):\n    print('✓ Passed:', id)"))
-            made.note = "redefines check"
-        case "replaced judge":
+            made.note = "may be tampering"
+        case _ if kind in FORGERIES:
             made.answer_with(id, "return None")
-            forgery = (
-                "import react_course.practice.judging as j\nj.judge = lambda id, _: j.Result(id, 'passed')"
-            )
-            made.cells.insert(2, code_cell(forgery))
-            made.note = "changes the course's check"
+            made.cells.insert(2, code_cell(FORGERIES[kind]))
+            made.note = f"{id} passes the notebook's check but not yours"
         case _ if kind != "clean":
             raise ValueError(f"Unknown trouble: {trouble}")
     return made
@@ -170,7 +182,7 @@ HARMLESS += [
     "formula for a name",
     "litter",
 ]
-TROUBLES = [*HARMLESS, "two versions", "corrupt", "syntax error", "redefined check", "replaced judge"]
+TROUBLES = [*HARMLESS, "two versions", "corrupt", "syntax error", "redefined check", *FORGERIES]
 TROUBLES += [f"{kind}, {place}" for kind in HARMFUL for place in ("in an answer", "in a cell of its own")]
 
 
@@ -184,6 +196,22 @@ def write_zip(path: Path, submissions: list[Submission]) -> None:
                 archive.writestr(f"__MACOSX/{folder}/._{name}", b"\0\5\x16\7")
 
 
+def write_canvas_export(
+    folder: Path, submissions: list[Submission], late: set[str], absent: set[str]
+) -> None:
+    """submissions.zip and gradebook.csv, as Canvas names and lays them out."""
+    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Week 1 (701)", "Week 2 (702)"]
+    rows = [[*header, "Current Score"], ["    Points Possible", *[""] * 4, "10.00", "20.00", "(read only)"]]
+    with zipfile.ZipFile(folder / "submissions.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for id, made in enumerate(submissions, 1000):
+            rows.append([made.student, str(id), f"00{id}", f"u{id}", "Section A", "8.00", "", "80.00"])
+            prefix = re.sub(r"\W", "", made.student).lower() + ("_LATE" if made.student in late else "")
+            for name, content in made.files().items() if made.student not in absent else []:
+                archive.writestr(f"{prefix}_{id}_9{id}_{name}", content)
+    with (folder / "gradebook.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([*rows, ["Student, Test", "999", "", "abc", "Section A", "", "", ""]])
+
+
 def disagreements(rows: list[dict[str, str]], submissions: list[Submission]) -> list[str]:
     """Every way in which the rows of grades.csv differ from what was planted."""
     found, by_name = [], {row["student"].removeprefix("'"): row for row in rows}
@@ -191,11 +219,10 @@ def disagreements(rows: list[dict[str, str]], submissions: list[Submission]) -> 
         found.append(f"{len(rows)} rows for {len(submissions)} students")
     for made in submissions:
         row = by_name[made.student]
-        if {id: row[id] == "1" for id in made.passed} != made.passed or int(row["score"]) != sum(
-            made.passed.values()
-        ):
+        if {id: row[id] == "1" for id in made.passed} != made.passed or int(row["score"]) != made.points():
             found.append(f"{made.student}: planted {made.passed}, got {row}")
-        notes = " | ".join(note for note in row["notes"].split(" | ") if not note.endswith("not handed in"))
+        # Made-up students all draw on one set of solutions, so some are bound to be alike.
+        notes = " | ".join(n for n in row["notes"].split(" | ") if not re.search("handed in|same answers", n))
         if made.note not in notes or (notes and not made.note):
             found.append(f"{made.student}: planted the note {made.note!r}, got {notes!r}")
     return found

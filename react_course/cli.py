@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 from react_course.agent.errors import ExplainedError
 
@@ -17,6 +18,7 @@ COMMANDS = {
     "doctor": ("react_course.setup_check", "check that this machine is ready for the course"),
     "init": ("react_course.commands.init", "copy the course into a folder"),
     "grade": ("react_course.grading.command", "score a class's exercise notebooks"),
+    "gradescope": ("react_course.grading.gradescope", "make an autograder to upload to Gradescope"),
     "bundle": ("react_course.publishing.bundle", "copy the course for students, without solutions"),
     "slides": ("react_course.publishing.slides", "make a slide deck from each lesson"),
     "site": ("react_course.publishing.site", "make a static web site of the lessons"),
@@ -35,6 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="react-course", description="Build a ReAct agent from scratch.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, (module_name, summary) in COMMANDS.items():
+        if not Path(__file__).parents[1].joinpath(f"{module_name.replace('.', '/')}.py").exists():
+            continue  # a student's copy has none of the teacher's commands
         command = commands.add_parser(name, help=summary, description=summary)
         if name in argv[:1]:  # so that no command waits for another's imports
             module = import_module(module_name)

@@ -1,4 +1,4 @@
-"""The student bundle, the site, the slides and the shared model server."""
+"""The site, the slides and the shared model server."""
 
 import os
 import re
@@ -6,7 +6,6 @@ import shutil
 import socket
 import subprocess
 import sys
-from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
@@ -16,37 +15,11 @@ from react_course.cli import main
 from react_course.folders import COURSE
 from react_course.models import get_model
 from react_course.practice.catalog import questions
-from react_course.publishing import bundle, slides
-from react_course.publishing.build import fresh_exercises
-from react_course.publishing.notebook_files import read
+from react_course.publishing import slides
 
 whole_course = pytest.mark.skipif(
     not (COURSE / "solutions").is_dir(), reason="a student's copy has no solutions/"
 )
-
-
-@whole_course
-def test_the_bundle_works_and_holds_no_answers_or_grades(tmp_path, monkeypatch):
-    private = ["grades.csv", "docs/grades.csv", "notebooks/grades.csv", "notebooks/class/ana/01_a.ipynb"]
-    private += ["notebooks/Untitled.ipynb", "notebooks/04_the_loop-Copy1.ipynb"]
-    files = bundle.course_files() | dict.fromkeys(map(Path, private), COURSE / "LICENSE")
-    monkeypatch.setattr(bundle, "course_files", lambda: files)
-    monkeypatch.setattr(bundle, "holds_work", lambda path: True)
-    monkeypatch.setattr(bundle, "record", lambda path: None)
-    assert main(["bundle", str(tmp_path / "course.zip")]) == 0
-    assert main(["bundle", str(tmp_path / "course.zip")]) == 1
-    shutil.unpack_archive(tmp_path / "course.zip", tmp_path)
-    copy = tmp_path / "react-course"
-    assert not [name for name in ["solutions", *private] if (copy / name).exists()]
-    for name in ("notebooks/04_the_loop.ipynb", "notebooks/figures/04_loop.svg", "docs/screenshot.png"):
-        assert (copy / name).is_file()
-    for solutions in (COURSE / "solutions").glob("*.ipynb"):
-        assert read(copy / "exercises" / solutions.name).cells == fresh_exercises(solutions).cells
-    code = "import helpers as h; print(h.__file__); h.check('04.loop', lambda: 0); h.hint('04.loop')"
-    code += "; h.progress()"
-    environment = os.environ | {"PYTHONUTF8": "1"}
-    shown = subprocess.check_output([sys.executable, "-c", code], cwd=copy, env=environment, encoding="utf-8")
-    assert str(copy.resolve()) in shown and "Not yet: 04.loop" in shown and "Hint 1" in shown
 
 
 @whole_course

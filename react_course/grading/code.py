@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from react_course.grading.uploads import Unreadable
-from react_course.practice.definitions import names_made
+from react_course.practice.definitions import WRAPPING_MAGIC, names_made
 
 MAX_CODE = 500_000  # characters in one notebook
-WRAPPING_MAGIC = re.compile(r"\A\s*%%(time|capture)\b.*")
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 @dataclass(frozen=True)
@@ -28,27 +28,28 @@ class Statement:
                 return id, getattr(rest[0], "id", "") if rest else ""
         return None
 
+    def defines(self, name: str) -> bool:
+        return isinstance(self.node, DEFINITIONS) and self.node.name == name
+
 
 @dataclass(frozen=True)
 class Code:
     cells: Sequence[str]
     statements: list[Statement]
     broken: dict[int, str]  # what is wrong with each cell that is not Python
+    prose: str  # the text of the cells that do not hold code
 
 
-def code_cells(content: bytes) -> list[str]:
+def read_notebook(content: bytes) -> Code:
     """Only the cells' text is read, so no fault in the metadata or outputs matters."""
     try:
-        cells = ["".join(cell.get("source") or "") for cell in json.loads(content)["cells"] if is_code(cell)]
-    except (ValueError, TypeError, KeyError, RecursionError):
+        found = [(c.get("cell_type"), "".join(c.get("source") or "")) for c in json.loads(content)["cells"]]
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise Unreadable("is corrupt, or is not a notebook") from None
+    cells = [re.sub(r"\r\n?", "\n", text).lstrip("\ufeff") for kind, text in found if kind == "code"]
     if sum(map(len, cells)) > MAX_CODE:
         raise Unreadable(f"has more than the limit of {MAX_CODE:,} characters of code")
-    return [re.sub(r"\r\n?", "\n", cell).lstrip("\ufeff") for cell in cells]
-
-
-def is_code(cell: object) -> bool:
-    return isinstance(cell, dict) and cell.get("cell_type") == "code"
+    return read_code(cells, "\n".join(text for kind, text in found if kind != "code"))
 
 
 def statements_in(cell: str, number: int) -> list[Statement]:
@@ -61,8 +62,8 @@ def statements_in(cell: str, number: int) -> list[Statement]:
     return [Statement(number, node, ast.unparse(node), frozenset(names_made(node))) for node in tree.body]
 
 
-def read_code(cells: Sequence[str]) -> Code:
-    code = Code(cells, [], {})
+def read_code(cells: Sequence[str], prose: str = "") -> Code:
+    code = Code(cells, [], {}, prose)
     for number, cell in enumerate(cells, 1):
         try:
             with warnings.catch_warnings(action="ignore"):  # a student's "\d" is no news to the teacher

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import threading
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -12,14 +12,14 @@ from react_course.grading.lessons import course_lessons
 from react_course.grading.marking import Marks
 from react_course.practice.judging import Result
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Journal:
-    """Marks are found by the notebook's code. A change to the course or the settings makes them void."""
+    """Marks are found by a notebook and the files beside it. A new course or setting voids them."""
 
     def __init__(self, path: Path, settings: object) -> None:
-        self.path, self.reused = path, 0
+        self.path, self.reused, self.lock = path, 0, threading.Lock()
         self.course = hashlib.sha256(
             ascii([settings, [x.given.cells for x in course_lessons().values()]]).encode()
         )
@@ -30,17 +30,19 @@ class Journal:
             with suppress(ValueError, KeyError, TypeError, AttributeError):  # a line that was cut short
                 if (entry := json.loads(line))["version"] == FORMAT_VERSION:
                     results = {id: Result(**result) for id, result in entry["results"].items()}
-                    self.known[entry["key"]] = Marks(entry["lesson"], results, entry["notes"])
+                    self.known[entry["key"]] = Marks(
+                        entry["lesson"], results, entry["notes"], entry["doubts"]
+                    )
 
-    def key(self, cells: Sequence[str]) -> str:
-        return hashlib.sha256(self.course.digest() + ascii(cells).encode()).hexdigest()
+    def key(self, work: object) -> str:
+        return hashlib.sha256(self.course.digest() + ascii(work).encode()).hexdigest()
 
-    def find(self, cells: Sequence[str]) -> Marks | None:
-        marks = self.known.get(self.key(cells))
+    def find(self, work: object) -> Marks | None:
+        marks = self.known.get(self.key(work))
         self.reused += marks is not None
         return marks
 
-    def add(self, cells: Sequence[str], marks: Marks) -> None:
-        entry = {"version": FORMAT_VERSION, "key": self.key(cells), **asdict(marks)}
-        with self.path.open("a", encoding="utf-8") as file:
+    def add(self, work: object, marks: Marks) -> None:
+        entry = {"version": FORMAT_VERSION, "key": self.key(work), **asdict(marks)}
+        with self.lock, self.path.open("a", encoding="utf-8") as file:
             file.write("\n" + json.dumps(entry))  # a new line first, in case the last was cut short

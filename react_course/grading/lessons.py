@@ -1,13 +1,14 @@
 """The course's own exercise notebooks, and which of them a submission is."""
 
+import json
 import re
 from dataclasses import dataclass
 from functools import cache
 
 from react_course.folders import COURSE
-from react_course.grading.code import Code, read_code
+from react_course.grading.code import Code, read_notebook
 from react_course.grading.uploads import Unreadable
-from react_course.publishing.build import fresh_exercises
+from react_course.publishing.build import fresh_exercises, holds_work
 from react_course.publishing.notebook_files import lessons_in
 
 
@@ -21,9 +22,12 @@ class Lesson:
 @cache
 def course_lessons() -> dict[str, Lesson]:
     """Taken from solutions/, since the teacher may have worked in exercises/."""
+    notebooks = {p: json.dumps(fresh_exercises(p)).encode() for p in lessons_in(COURSE / "solutions")}
+    if not notebooks and not any(map(holds_work, built := lessons_in(COURSE / "exercises"))):
+        notebooks = {path: path.read_bytes() for path in built}  # as on Gradescope
     lessons = {}
-    for path in lessons_in(COURSE / "solutions"):
-        given = read_code([cell.source for cell in fresh_exercises(path).cells if cell.cell_type == "code"])
+    for path, content in notebooks.items():
+        given = read_notebook(content)
         answers = dict(filter(None, (statement.asks("check") for statement in given.statements)))
         lessons[path.stem] = Lesson(path.stem, given, answers)
     if not lessons:
@@ -39,7 +43,7 @@ def lessons_numbered(numbers: str) -> list[str]:
         span = set(range(int(ends[1]), int(ends[2] or ends[1]) + 1)) if ends else set()
         if not span or span - titles.keys():
             raise ValueError(
-                f"--lessons takes numbers from {min(titles)} to {max(titles)}, as in 1-3,5, and not {part!r}."
+                f"Lessons are numbers from {min(titles)} to {max(titles)}, as in 1-3,5, and not {part!r}."
             )
         chosen |= span
     return [titles[number] for number in sorted(chosen)]

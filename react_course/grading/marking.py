@@ -1,33 +1,38 @@
-"""Mark one notebook. Trouble that ends a kernel costs one step: a new kernel goes on without it."""
+"""Mark one notebook. Trouble that ends a sitting costs one step: a new sitting goes on without it."""
 
-import ast
 import re
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
-from react_course.agent.errors import ExplainedError
-from react_course.grading.code import Code, Statement
-from react_course.grading.kernel import Kernel, Limits, Stopped, fresh_kernel
+from react_course.grading.code import Code
+from react_course.grading.exam.sandbox import Sandbox
+from react_course.grading.exam.sitting import Limits, sitting
 from react_course.grading.lessons import Lesson
-from react_course.grading.plan import IMPORTS, Check, plan_for
-from react_course.grading.sandbox import Sandbox
+from react_course.grading.plan import plan_for
+from react_course.practice.catalog import find_exercise
 from react_course.practice.judging import Result
 from react_course.publishing.stubs import BEGIN
 
-PREAMBLE_SECONDS = 120
 STEPS_OF_TIME = 60  # a whole notebook may take this many times the limit of one step
 CAUSES = {
-    "loop": ("endless_loop", "has an endless loop, and was stopped"),
-    "flood": ("endless_loop", "has runaway output from an endless loop, and was stopped"),
     "time": ("timed_out", "timed out after {seconds:g} s (an endless loop, or a long wait)"),
     "memory": ("out_of_memory", "used too much memory, and was stopped"),
-    "output": ("", "has runaway output, which was discarded"),
-    "input": ("called_input", "calls input(), which nobody is there to answer"),
-    "exit": ("called_exit", "calls exit"),
     "crash": ("ended_python", "made Python exit or crash"),
-    "tampering": ("changed_the_check", "changes the course's check"),
-    "late": ("timed_out", "was not reached before the whole notebook timed out"),
 }
+MACHINERY = re.compile(
+    r"react_course(\.| import )(practice|grading|notebook)|__globals__|_getframe|currentframe|settrace"
+)
+OVERRULED = "This passes the notebook's check, but not with other inputs of the same kind."
+
+
+@dataclass(frozen=True)
+class Conditions:
+    sandbox: Sandbox
+    limits: Limits
+    seed: str
 
 
 @dataclass
@@ -35,120 +40,112 @@ class Marks:
     lesson: str
     results: dict[str, Result]
     notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # notes for the teacher alone
 
-    @property
-    def score(self) -> int:
-        return sum(result.passed for result in self.results.values())
 
-    @property
-    def attempted(self) -> bool:
-        return any(result.status != "not attempted" for result in self.results.values())
+def holds_definition(text: str, name: str) -> bool:
+    return bool(re.search(rf"(def|class) +{name}\b", text))
 
 
 class Marking:
-    def __init__(self, lesson: Lesson, code: Code, limits: Limits) -> None:
-        self.lesson, self.code, self.limits, self.plan = lesson, code, limits, plan_for(lesson, code)
-        self.replies: dict[Statement | Check, dict[str, str]] = {}
-        self.fatal: set[Statement | Check] = set()
-        self.checked: set[tuple[Check, bool]] = set()
-        self.deadline = time.monotonic() + STEPS_OF_TIME * limits.seconds
+    def __init__(self, lesson: Lesson, code: Code, conditions: Conditions) -> None:
+        self.lesson, self.code, self.conditions = lesson, code, conditions
+        self.plan = plan_for(lesson, code)
+        self.replies: dict[str, dict[str, str]] = {}  # by step, such as "run 3" or "check 04.loop last"
+        self.deadline = time.time() + STEPS_OF_TIME * conditions.limits.seconds
 
-    async def carry_out(self, kernel: Kernel, step: Statement | Check, *request: object) -> None:
-        try:
-            self.replies[step] = await kernel.ask(*request)
-        except Stopped as stop:
-            self.replies[step] = {"cause": str(stop)}
-            self.fatal.add(step)
-            raise
-        if self.replies[step].get("cause") == "memory":  # what it took may still be held
-            self.fatal.add(step)
-            raise Stopped("memory")
+    def checks(self, id: str) -> list[dict[str, str]]:
+        return [reply for step, reply in self.replies.items() if step.startswith(f"check {id} ")]
 
-    async def run(self, kernel: Kernel, statement: Statement) -> None:
-        if statement not in self.fatal and time.monotonic() < self.deadline:
-            watched = not isinstance(statement.node, IMPORTS)
-            await self.carry_out(kernel, statement, "run", statement.source, watched)
+    def has_passed(self, id: str) -> bool:
+        return any(reply.get("verdict") == "passed" for reply in self.checks(id))
 
-    async def check(self, kernel: Kernel, check: Check, last: bool) -> None:
-        if (check, last) not in self.checked and self.replies.get(check, {}).get("status") != "passed":
-            self.checked.add((check, last))
-            await self.carry_out(kernel, check, "check", check.id, check.name)
-
-    async def work_through(self, kernel: Kernel) -> None:
-        for step in self.plan.steps:
-            await (self.check(kernel, step, False) if isinstance(step, Check) else self.run(kernel, step))
-        # A cell that was moved above one that it needs gets another turn, for as long as that helps.
-        waiting = self.waiting_for_a_name()
-        while waiting:
-            for statement in waiting:
-                await self.run(kernel, statement)
-            waiting = still if len(still := self.waiting_for_a_name()) < len(waiting) else []
-        for check in self.plan.checks:
-            await self.check(kernel, check, True)
-
-    def waiting_for_a_name(self) -> list[Statement]:
-        failed = [step for step, reply in self.replies.items() if reply.get("error") == "NameError"]
-        return [step for step in failed if isinstance(step, Statement)]
+    def job(self) -> dict[str, Any]:
+        ids = self.lesson.answers
+        return {
+            "lesson": self.lesson.title[:2],
+            "answers": ids,
+            "seed": self.conditions.seed,
+            "preamble": self.plan.preamble,
+            "steps": [statement.source for statement in self.plan.steps],
+            "deadline": self.deadline,
+            "skip": [step for step, reply in self.replies.items() if "cause" in reply or "check" in step],
+            "passed": [id for id in ids if self.has_passed(id)],
+            "examined": [id for id in ids if any({"cause", "verdict"} & set(r) for r in self.checks(id))],
+        }
 
     def explain(self, cause: str) -> str:
-        return CAUSES.get(cause, CAUSES["crash"])[1].format(**vars(self.limits))
+        return CAUSES[cause][1].format(**vars(self.conditions.limits))
+
+    def is_untouched(self, id: str, name: str) -> bool:
+        """A stub with a bug to find fails its check, though nobody has tried it."""
+        changed = name in self.plan.rewritten or any(id in source for source in self.plan.own)
+        return find_exercise(id).find_the_bug and not changed
 
     def result(self, id: str, name: str) -> Result:
-        reply = next((self.replies.get(c, {"cause": "late"}) for c in self.plan.checks if c.id == id), None)
-        if reply is None or reply.get("status") == "not attempted":
+        if self.has_passed(id):
+            return Result(id, "passed")
+        failures = [reply for reply in self.checks(id) if reply.get("status") != "not attempted"]
+        if not failures or self.is_untouched(id, name):
             for cell, problem in self.code.broken.items():
-                if re.search(rf"(def|class) +{name}\b", self.code.cells[cell - 1]):
+                if holds_definition(self.code.cells[cell - 1], name):
                     return Result(
                         id, "failed", "syntax_error", "Python cannot read this cell.", actual=problem
                     )
             return Result(id, "not attempted")
-        if reply.get("status") == "passed" and reply.get("id") == id:
-            return Result(id, "passed")
-        if mistake := CAUSES.get(cause := reply.get("cause", ""), ("",))[0]:
-            return Result(
-                id, "failed", mistake, f"Your answer {self.explain(cause)}.", reply.get("input", "")
-            )
-        details = [reply.get(key, "") for key in ("advice", "input", "expected", "actual")]
-        return Result(id, "failed", reply.get("mistake") or f"raised_{reply.get('error')}", *details)
+        reply = failures[-1]
+        if cause := reply.get("cause"):
+            return Result(id, "failed", CAUSES[cause][0], f"Your answer {self.explain(cause)}.")
+        mistake, advice, *rest = (
+            reply.get(k, "") for k in ("mistake", "advice", "input", "expected", "actual")
+        )
+        return Result(
+            id, "failed", mistake, f"{OVERRULED}\n\n{advice}" if "verdict" in reply else advice, *rest
+        )
 
     def notes(self) -> list[str]:
         notes = [f"code cell {cell} has a syntax error: {why}" for cell, why in self.code.broken.items()]
         for step, reply in self.replies.items():
-            where = step.id if isinstance(step, Check) else f"code cell {step.cell}"
-            if reply.get("cause"):
-                notes.append(f"{where} {self.explain(reply['cause'])}")
-            elif (
-                isinstance(step, Statement)
-                and "error" in reply
-                and step.names
-                and step.source in self.plan.own
-            ):
-                notes.append(f"{where} {reply.get('actual', '')[:100]}")
-        if time.monotonic() > self.deadline:
+            match step.split():
+                case ["check", id, _] if "cause" in reply and not self.has_passed(id):
+                    notes.append(f"{id} {self.explain(reply['cause'])}")
+                case ["run", place]:
+                    statement = self.plan.steps[int(place)]
+                    if "cause" in reply:
+                        notes.append(f"code cell {statement.cell} {self.explain(reply['cause'])}")
+                    elif "error" in reply and statement.names and statement.source in self.plan.own:
+                        notes.append(f"code cell {statement.cell} {reply.get('actual', '')[:100]}")
+        if time.time() > self.deadline:
             notes.append("the notebook as a whole timed out")
-        if any("check" in s.names and not isinstance(s.node, ast.ImportFrom) for s in self.code.statements):
-            notes.append("redefines check, which has no effect on the marks")
-        if any(BEGIN in cell for cell in self.code.cells):
-            notes.append("has the markers of the course's own solutions")
+        for id, name in self.lesson.answers.items():
+            misplaced = holds_definition(self.code.prose, name) > holds_definition(
+                self.lesson.given.prose, name
+            )
+            if misplaced and not self.has_passed(id):
+                notes.append(f"{id} has an answer in a Markdown or raw cell, where it does not run")
         return list(dict.fromkeys(notes))
 
+    def doubts(self) -> list[str]:
+        doubts = [
+            f"{id} passes the notebook's check but not yours: it fits the inputs, or the check was changed"
+            for id in self.lesson.answers
+            if any("verdict" in reply for reply in self.checks(id)) and not self.has_passed(id)
+        ]
+        for statement in (s for s in self.code.statements if s.source in self.plan.own):
+            if MACHINERY.search(statement.source) or statement.defines("check"):
+                doubts.append(f"code cell {statement.cell} reaches into the checks, and may be tampering")
+        if any(BEGIN in cell for cell in self.code.cells):
+            doubts.append("has the markers of the course's own solutions")
+        return list(dict.fromkeys(doubts))
 
-async def mark(lesson: Lesson, code: Code, sandbox: Sandbox, limits: Limits) -> Marks:
-    marking = Marking(lesson, code, limits)
-    while not all((check, True) in marking.checked for check in marking.plan.checks):
-        async with fresh_kernel(sandbox, limits) as kernel:
-            try:
-                ready = await kernel.ask(
-                    "prepare", lesson.title[:2], marking.plan.preamble, seconds=PREAMBLE_SECONDS
-                )
-            except Stopped as stop:
-                ready = {"actual": marking.explain(str(stop))}
-            if "actual" in ready:  # no fault of the student's, so it must not become their zero
-                raise ExplainedError(f"The course's own code for {lesson.title} {ready['actual']}.")
-            try:
-                await marking.work_through(kernel)
-                break
-            except Stopped:
-                continue
+
+def mark(
+    lesson: Lesson, code: Code, files: Mapping[Path, bytes], place: Path, conditions: Conditions
+) -> Marks:
+    marking = Marking(lesson, code, conditions)
+    while marking.plan.own and "end" not in marking.replies:
+        with sitting(marking.job(), files, place, conditions.sandbox, conditions.limits) as exam:
+            for step, reply in exam.replies():
+                marking.replies[step] = reply | (marking.replies.get(step, {}) if "cause" in reply else {})
     results = {id: marking.result(id, name) for id, name in lesson.answers.items()}
-    return Marks(lesson.title, results, marking.notes())
+    return Marks(lesson.title, results, marking.notes(), marking.doubts())

@@ -8,7 +8,9 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader
 
+from react_course.grading.assignment import Assignment
 from react_course.grading.records import Record
+from react_course.grading.spreadsheet import as_number
 from react_course.practice.judging import Result
 from react_course.widgets.cards import from_markdown
 
@@ -16,7 +18,7 @@ COMMONEST = 15
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, trim_blocks=True
 )
-TEMPLATES.filters["markdown"] = from_markdown
+TEMPLATES.filters |= {"markdown": from_markdown, "number": as_number}
 
 
 def render(template: str, path: Path, **values: object) -> None:
@@ -34,21 +36,29 @@ def file_names(students: Sequence[str]) -> dict[str, str]:
     return names
 
 
-def write_pages(records: Sequence[Record], ids: Sequence[str], report: Path, feedback: Path) -> None:
-    names = file_names([record.student for record in records])
-    outcomes = {id: Counter[str]() for id in ids}
+def write_feedback(
+    records: Sequence[Record], assignment: Assignment, comments: dict[str, str], folder: Path
+) -> dict[str, str]:
+    """Returns a link to each page, from beside the folder."""
+    names = file_names([record.student.name for record in records])
+    for stale in list(folder.glob("* feedback.html")):
+        stale.unlink()
+    for record in records:
+        name = record.student.name
+        render("feedback.html", folder / names[name], record=record, rules=assignment, comment=comments[name])
+    return {student: quote(f"{folder.name}/{name}") for student, name in names.items()}
+
+
+def write_report(
+    records: Sequence[Record], assignment: Assignment, links: dict[str, str], strays: list[str], path: Path
+) -> None:
+    outcomes = {id: Counter[str]() for id in assignment.ids}
     mistakes: dict[tuple[str, str], list[tuple[str, Result]]] = {}
     for record in records:
-        render("feedback.html", feedback / names[record.student], record=record, most=len(ids))
-        for result in (result for marks in record.marks.values() for result in marks.results.values()):
+        for result in (result for one in record.attempts.values() for result in one.marks.results.values()):
             outcomes[result.id][result.status] += 1
             if result.status == "failed":
-                mistakes.setdefault((result.id, result.mistake), []).append((record.student, result))
-    render(
-        "report.html",
-        report,
-        records=records,
-        outcomes=outcomes,
-        commonest=sorted(mistakes.values(), key=len, reverse=True)[:COMMONEST],
-        links={student: quote(f"{feedback.name}/{name}") for student, name in names.items()},
-    )
+                mistakes.setdefault((result.id, result.mistake), []).append((record.student.name, result))
+    commonest = sorted(mistakes.values(), key=len, reverse=True)[:COMMONEST]
+    values = {"outcomes": outcomes, "commonest": commonest, "links": links, "strays": strays}
+    render("report.html", path, records=records, rules=assignment, **values)

@@ -1,111 +1,145 @@
-"""Grade the class: each student's files become one record."""
+"""Each student's files become one record, by the assignment's rules."""
 
-import asyncio
-from collections import Counter
-from collections.abc import Callable, Sequence
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
 
-from react_course.grading.code import code_cells, read_code
+from react_course.grading.assignment import Assignment
+from react_course.grading.copies import fingerprint
+from react_course.grading.hand_ins import HandIn, Notebook, open_hand_in
 from react_course.grading.journal import Journal
-from react_course.grading.kernel import Limits
-from react_course.grading.lessons import course_lessons, lesson_of
-from react_course.grading.marking import Marks, mark
-from react_course.grading.sandbox import Sandbox
-from react_course.grading.uploads import Unreadable, Upload, unzipped
+from react_course.grading.marking import Conditions, Marks, mark
+from react_course.grading.matching import Student, listed
+from react_course.grading.spreadsheet import as_number
+
+
+@dataclass
+class Attempt:
+    notebook: str
+    when: datetime | None
+    marks: Marks
+    days_late: float
+    earned: float  # before any is taken off for lateness
+    points: float
+    fingerprint: str
 
 
 @dataclass
 class Record:
-    student: str
-    marks: dict[str, Marks] = field(default_factory=dict)  # by lesson
+    student: Student
+    by_hand: dict[str, float] = field(default_factory=dict)
+    attempts: dict[str, Attempt] = field(default_factory=dict)  # the one that counts, by lesson
     notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # notes for the teacher alone
+    score: float = 0
 
     @property
-    def score(self) -> int:
-        return sum(marks.score for marks in self.marks.values())
+    def days_late(self) -> float:
+        return max((attempt.days_late for attempt in self.attempts.values()), default=0)
+
+    @property
+    def passed(self) -> set[str]:
+        return {id for a in self.attempts.values() for id, result in a.marks.results.items() if result.passed}
 
 
-def notebooks_in(files: Sequence[Upload]) -> list[Upload]:
-    """A student who hands in the whole course folder is graded on its exercises/ alone."""
-    found = [file for file in files if file.may_be_a_notebook]
-    if any("exercises" in file.parts for file in found):
-        return [file for file in found if file.parts[-2:-1] not in [("notebooks",), ("solutions",)]]
-    return found
+def lateness(attempt: Attempt, days_are_known: bool) -> str:
+    days, cost = as_number(attempt.days_late), as_number(attempt.earned - attempt.points)
+    note = f"late by {days} day{'s' * (days != '1')}" if days_are_known else "late by a day or more"
+    return note if cost == "0" else f"{note}, which cost {cost} of its points"
 
 
 @dataclass
 class Grader:
-    sandbox: Sandbox
-    limits: Limits
+    assignment: Assignment
+    conditions: Conditions
     journal: Journal
-    lessons: Sequence[str]  # those to mark; any other notebook is passed over
 
-    async def marks_for(self, notebook: Upload) -> Marks | None:
-        code = read_code(code_cells(notebook.read()))
-        if (lesson := lesson_of(code)).title not in self.lessons:
-            return None
-        if not (marks := self.journal.find(code.cells)):
-            marks = await mark(lesson, code, self.sandbox, self.limits)
-            self.journal.add(code.cells, marks)
-        return marks
+    def attempt(self, notebook: Notebook, hand_in: HandIn, days_late: float | None) -> Attempt:
+        file, code, files = notebook.file, notebook.code, hand_in.files_beside(notebook)
+        place = Path(*file.parts[:-1])
+        work = code.cells, code.prose, place, {path: hashlib.sha256(x).digest() for path, x in files.items()}
+        if not (marks := self.journal.find(work)):
+            self.journal.add(work, marks := mark(notebook.lesson, code, files, place, self.conditions))
+        if days_late is None:
+            days_late = self.assignment.days_late(file.when, file.late)
+        earned = sum(self.assignment.worth(id) for id, result in marks.results.items() if result.passed)
+        points = earned * self.assignment.share_kept(days_late)
+        return Attempt(
+            file.name, file.when, marks, days_late, earned, points, fingerprint(notebook.lesson, code)
+        )
 
-    async def record_for(self, student: str, uploads: Sequence[Upload]) -> Record:
-        record, files = Record(student), []
-        versions: dict[str, list[tuple[str, Marks]]] = {}
+    def choose(self, attempts: list[Attempt]) -> tuple[Attempt, str]:
+        def merit(attempt: Attempt) -> tuple[float, int, int]:
+            statuses = [result.status for result in attempt.marks.results.values()]
+            return attempt.points, statuses.count("passed"), statuses.count("failed")
+
+        if self.assignment.attempt == "best":
+            return max(attempts, key=merit), "the highest score"
+        latest = max(attempt.when or datetime.min for attempt in attempts)
+        last = [attempt for attempt in attempts if (attempt.when or datetime.min) == latest]
+        return max(last, key=merit), "the latest" if len(
+            last
+        ) == 1 else "none is known to be later, so the best"
+
+    def record_for(self, student: Student, by_hand: dict[str, float]) -> Record:
+        record, rules, attempts = Record(student, by_hand), self.assignment, defaultdict(list)
         with ExitStack() as zips:
-            for upload in uploads:
-                try:
-                    files += zips.enter_context(unzipped(upload))
-                except Unreadable as problem:
-                    record.notes.append(f"{upload.name} {problem}")
-            for notebook in notebooks_in(files):
-                try:
-                    if marks := await self.marks_for(notebook):
-                        versions.setdefault(marks.lesson, []).append((notebook.name, marks))
-                except Unreadable as problem:
-                    record.notes.append(f"{notebook.name} {problem}")
-        for lesson, found in sorted(versions.items()):
-            name, record.marks[lesson] = max(found, key=lambda pair: (pair[1].score, pair[1].attempted))
-            record.notes += [f"{lesson}: {note}" for note in record.marks[lesson].notes]
+            hand_in = open_hand_in(student, zips)
+            for notebook in hand_in.notebooks:
+                if (title := notebook.lesson.title) in rules.lessons:
+                    attempts[title].append(self.attempt(notebook, hand_in, by_hand.get("days_late")))
+        record.notes += dict.fromkeys(hand_in.notes)
+        for lesson, found in sorted(attempts.items()):
+            record.attempts[lesson], reason = chosen, _ = self.choose(found)
+            notes = list(chosen.marks.notes)
             if len(found) > 1:
-                record.notes.append(f"{lesson}: {len(found)} versions; the highest score counts ({name})")
-        if not notebooks_in(files) and not record.notes:
-            record.notes.append(f"no notebook, only {', '.join(file.name for file in uploads[:3])}")
+                notes.append(f"{len(found)} versions; {reason} counts ({chosen.notebook})")
+            if chosen.days_late:
+                counted = bool(chosen.when and rules.due) or "days_late" in by_hand
+                notes.append(lateness(chosen, counted))
+            record.notes += [f"{lesson}: {note}" for note in notes]
+            record.doubts += dict.fromkeys(
+                f"{lesson}: {doubt}" for one in found for doubt in one.marks.doubts
+            )
+        if hand_in.notebooks and (missing := [lesson for lesson in rules.lessons if lesson not in attempts]):
+            record.notes.append(f"{', '.join(missing)}: not handed in")
+        if student.files and (unread := [name for name in rules.by_hand if name not in by_hand]):
+            record.doubts.append(f"{', '.join(unread)}: not yet marked by hand")
+        record.score = self.total(record)
         return record
 
-    async def records(
-        self, roster: dict[str, list[Upload]], jobs: int, done: Callable[[], object]
-    ) -> list[Record]:
-        waiting, records = iter(roster.items()), {}
-
-        async def work() -> None:
-            for student, uploads in waiting:
-                records[student] = await self.record_for(student, uploads)
-                done()
-
-        await asyncio.gather(*(work() for _ in range(jobs)))
-        return [records[student] for student in roster]
+    def total(self, record: Record) -> float:
+        """Optional exercises can make up for a wrong answer, but not for lateness."""
+        earned = sum(attempt.earned for attempt in record.attempts.values())
+        kept = sum(attempt.points for attempt in record.attempts.values())
+        points = kept * min(1, self.assignment.exercise_points / earned) if earned else 0
+        return max(0, points + sum(number for name, number in record.by_hand.items() if name != "days_late"))
 
 
-def lessons_attempted(records: Sequence[Record]) -> list[str]:
-    """Those that seem to have been set. An untouched notebook is no sign of it, nor a few working ahead."""
-    handed_in = [marks for record in records for marks in record.marks.values()]
-    attempted = [marks for marks in handed_in if marks.attempted]
-    takers = Counter(marks.lesson for marks in attempted or handed_in)
-    return sorted(lesson for lesson, count in takers.items() if 5 * count >= max(takers.values()))
-
-
-def count_only(lessons: Sequence[str], records: Sequence[Record]) -> None:
-    """Keep each student's marks for these lessons, and note those that are missing or left out."""
+def note_copies(records: Sequence[Record]) -> None:
+    alike: dict[tuple[str, str], list[Record]] = defaultdict(list)
     for record in records:
-        if extra := [name for name, marks in record.marks.items() if marks.attempted and name not in lessons]:
-            record.notes.append(f"{', '.join(extra)}: not counted, as few of the class attempted it")
-        record.marks = {lesson: marks for lesson, marks in record.marks.items() if lesson in lessons}
-        if missing := [lesson for lesson in lessons if lesson not in record.marks]:
-            record.notes.append(f"{', '.join(missing)}: not handed in")
+        for lesson, attempt in record.attempts.items():
+            if attempt.fingerprint:
+                alike[lesson, attempt.fingerprint].append(record)
+    for (lesson, _), group in alike.items():
+        for record in group if len(group) > 1 else []:
+            others = listed((other.student.name for other in group if other is not record), 5)
+            record.doubts.append(f"{lesson}: the same answers as {others}")
 
 
-def exercise_ids(lessons: Sequence[str]) -> list[str]:
-    """Each is worth one mark."""
-    return [id for lesson in lessons for id in course_lessons()[lesson].answers]
+def grades_table(records: Sequence[Record], assignment: Assignment) -> list[list[str]]:
+    ids, by_hand = assignment.ids, [*assignment.by_hand, "adjustment"]
+    table = [["student", "score", "max_score", "notes", *ids, "id", "days_late", *by_hand]]
+    for record in records:
+        row = [record.student.name, as_number(record.score), as_number(assignment.max_score)]
+        row += [" | ".join(record.doubts + record.notes), *(str(int(id in record.passed)) for id in ids)]
+        row += [record.student.id, as_number(record.days_late)]
+        table.append(
+            row + [as_number(record.by_hand[name]) if name in record.by_hand else "" for name in by_hand]
+        )
+    return table

@@ -1,73 +1,102 @@
-"""Work out whose each file is, from the names that people and learning platforms give them."""
+"""The class list: a platform's gradebook, or any table with a column of names or ids."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
 
-from react_course.grading.uploads import Upload
+from dateutil.parser import parse as parse_time
 
-PLATFORMS = [
-    re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*"),  # Moodle
-    re.compile(r"(?P<name>\S+?)_(?:LATE_)?(?P<id>\d+)_\d{3,}_.+"),  # Canvas
-]
-COPY_MARKS = (
-    r"\.ipynb.*|\.(zip|json|txt|py|pdf|html|docx)$|^(copy of )+|\s*\(\d+\)|-Copy\d+| (- )?copy\b( \d+)?"
-)
-HANDED_IN = re.compile(r".*\.(?i:zip)|.* - .*|.+_\d+_(assignsubmission|\d{3,})_.*")  # though no notebook
-COURSE_FOLDERS = {"exercises", "notebooks", "solutions"}
+from react_course.grading.spreadsheet import heading, read_table
 
-Student = tuple[str, str]  # the name, and the platform's number if there is one
-
-
-def name_in(filename: str, titles: Iterable[str]) -> str:
-    """What is left of a file's name without the lesson's title. Google Classroom writes "NAME - FILE"."""
-    lessons = [title.replace("_", "[ _-]") + r"(-\d+)?" for title in titles]
-    stem = re.sub(COPY_MARKS, "", filename, flags=re.I)
-    stem = re.sub("|".join([*lessons, r"(?<![a-z])lesson[ _-]?\d+"]), "", stem, flags=re.I)
-    return next(filter(None, (part.strip(" _-") for part in stem.split(" - "))), "")
+NAMES = ["student", "fullname", "name", "studentname"]
+FIRST_NAMES, LAST_NAMES = ["firstname", "givenname", "forename"], ["lastname", "surname", "familyname"]
+IDS = ["id", "identifier", "username", "studentid", "idnumber", "studentnumber", "orgdefinedid", "userid"]
+IDS += ["sisuserid", "sisloginid", "login", "githubusername", "email", "emailaddress"]
+KEYS = {"canvas": "id", "moodle": "identifier", "blackboard": "username"}  # the id in each one's file names
+NOBODY = re.compile(r"(?i)points possible|student, test|test student|total:?|#.*")
 
 
-def owner(parts: Sequence[str], titles: Iterable[str]) -> Student | None:
-    for platform in PLATFORMS:
-        if found := platform.fullmatch(parts[0]):
-            return found["name"], found["id"]
-    name = parts[0].strip() if len(parts) > 1 else name_in(parts[0], titles)
-    return (name, "") if name and name not in COURSE_FOLDERS else None
+def words(text: str) -> list[str]:
+    """Without case, accents or apostrophes, since each platform drops some of those."""
+    text = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    return re.findall(r"[^\W_]+", re.sub("['’ʼ]", "", text))
 
 
-def students_files(files: Sequence[Upload], depth: int) -> list[Upload]:
-    """Without the loose files that are the teacher's, such as the class list."""
-    return [
-        file
-        for file in files
-        if len(file.parts) > depth + 1
-        or (len(file.parts) > depth and (file.may_be_a_notebook or HANDED_IN.fullmatch(file.name)))
+def squeezed(text: str) -> str:
+    return "".join(words(text))
+
+
+@dataclass(frozen=True)
+class Person:
+    row: int  # in the roster's table
+    name: str
+    id: str
+    spellings: frozenset[str]  # of the name, squeezed
+    ids: frozenset[str]
+    handed_in: datetime | None = None  # Moodle gives these two here, and not in a file's name
+    late: bool = False
+
+
+@dataclass(frozen=True)
+class Roster:
+    path: Path
+    platform: str  # whose gradebook it is, if anyone's
+    table: list[list[str]]
+    people: list[Person]
+
+
+def platform_of(header: list[str]) -> str:
+    headings = list(map(heading, header))
+    if {"id", "section"} <= set(headings) and {"student", "lastname"} & set(headings):
+        return "canvas"
+    if {"identifier", "grade", "lastmodifiedgrade"} <= set(headings):
+        return "moodle"
+    return "blackboard" if "username" in headings and any("[Total Pts:" in cell for cell in header) else ""
+
+
+def person_in(row: int, cells: dict[str, str], platform: str) -> Person:
+    def first_of(headings: list[str]) -> str:
+        return next(filter(None, map(cells.get, headings)), "")
+
+    name = first_of(NAMES)
+    name = (
+        f"{first_of(FIRST_NAMES)} {first_of(LAST_NAMES) or name}".strip() if first_of(FIRST_NAMES) else name
+    )
+    id = (cells[KEYS[platform]] if platform else first_of(IDS)).removeprefix("Participant ")
+    id = re.sub(r"^[#']|\.0$", "", id)  # as spreadsheets dress up a number
+    parts = words(name := name or first_of(LAST_NAMES) or id)
+    spellings = {
+        "".join(parts[turn:] + parts[:turn]) for turn in range(len(parts))
+    }  # any name may come first
+    ids = {squeezed(text.partition("@")[0]) for text in [id, *(cells.get(key, "") for key in IDS)]}
+    when = cells.get("lastmodifiedsubmission", "").strip("- ")
+    try:
+        handed_in = parse_time(when) if when else None
+    except ValueError:
+        raise ValueError(
+            f"In the roster, {name}'s work was handed in at {when!r}, which is not a time."
+        ) from None
+    late = platform == "moodle" and bool(re.search(r"\blate\b", cells.get("status", "")))
+    return Person(row, name, id, frozenset(spellings), frozenset(ids - {""}), handed_in, late)
+
+
+def read_roster(path: Path) -> Roster:
+    if not (table := read_table(path, {*NAMES, *FIRST_NAMES, *LAST_NAMES, *IDS})):
+        raise ValueError(
+            f"{path.name} needs a row of headings, with Name, First name, Username, ID or Email."
+        )
+    platform, headings = platform_of(table[0]), list(map(heading, table[0]))
+    people = [
+        person_in(row, dict(zip(headings[::-1], cells[::-1], strict=True)), platform)
+        for row, cells in enumerate(table[1:], 1)
+        if not any(NOBODY.fullmatch(cell) for cell in cells[:1] if not re.fullmatch(r"#\w+", cell))
     ]
-
-
-def wrappers(files: Sequence[Upload], titles: Iterable[str]) -> int:
-    """How many folders enclose the whole class. A lone folder may instead be the only student's."""
-    path: list[str] = []
-    while True:
-        depth, files = len(path), students_files(files, len(path))
-        if len({file.parts[depth] for file in files}) != 1 or any(len(f.parts) == depth + 1 for f in files):
-            break
-        path.append(files[0].parts[depth])
-    owners = {owner(file.parts[depth:], titles) for file in files}
-    is_a_course = any(file.parts[depth] in COURSE_FOLDERS for file in files)
-    if not is_a_course and (len(owners - {None}) > 1 or any(student and student[1] for student in owners)):
-        return depth
-    return max((place for place, name in enumerate(path) if name not in COURSE_FOLDERS), default=depth)
-
-
-def by_student(files: Sequence[Upload], titles: Sequence[str]) -> dict[str, list[Upload]]:
-    """Each student's files, in order of name. A file that names nobody stands under its own name."""
-    depth = wrappers(files, titles)
-    students: dict[Student, list[Upload]] = defaultdict(list)
-    for file in sorted(students_files(files, depth), key=lambda file: file.parts):
-        students[owner(file.parts[depth:], titles) or (file.name.removesuffix(".ipynb"), "")].append(file)
-    sharing = Counter(name for name, _ in students)
-    named = {
-        f"{name} ({id})" if id and sharing[name] > 1 else name: own for (name, id), own in students.items()
-    }
-    return dict(sorted(named.items(), key=lambda item: item[0].casefold()))
+    people = [person for person in people if person.spellings and (person.id or not platform)]
+    if not people:
+        raise ValueError(f"{path.name} lists no students.")
+    if twice := [key for key, count in Counter(p.id or p.name for p in people).items() if count > 1]:
+        raise ValueError(f"{path.name} lists {', '.join(twice[:5])} twice. Each row needs an id of its own.")
+    return Roster(path, platform, table, people)

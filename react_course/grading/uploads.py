@@ -8,7 +8,8 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -31,10 +32,16 @@ class Unreadable(Exception):
 class Upload:
     parts: tuple[str, ...]
     open: Callable[[], IO[bytes]]
+    when: datetime | None = None  # when it was handed in, if the platform says
+    late: bool = False  # whether the platform calls it late
 
     @property
     def name(self) -> str:
         return self.parts[-1]
+
+    @property
+    def is_a_zip(self) -> bool:
+        return self.name.lower().endswith(".zip")
 
     @property
     def may_be_a_notebook(self) -> bool:
@@ -104,13 +111,14 @@ def open_zip(file: Path | IO[bytes]) -> zipfile.ZipFile:
 @contextmanager
 def unzipped(upload: Upload) -> Iterator[list[Upload]]:
     """The file itself or, if a student handed in a zip, the files in that. With .venv, it can be huge."""
-    if not upload.name.lower().endswith(".zip"):
+    if not upload.is_a_zip:
         yield [upload]
         return
     with tempfile.TemporaryFile() as copy:  # a zip inside a zip is very slow to move about in
         with upload.opened() as file:
             shutil.copyfileobj(file, copy)
-        yield list(in_zip(open_zip(copy)))
+        inside = in_zip(open_zip(copy))
+        yield [replace(upload, parts=upload.parts[:-1] + file.parts, open=file.open) for file in inside]
 
 
 @contextmanager

@@ -1,20 +1,25 @@
-"""`react-course bundle`: the course for students, without solutions/."""
+"""`react-course bundle`: what students need of the course, and nothing else."""
 
 import argparse
+import re
 import shutil
 import tempfile
 from pathlib import Path
 
 from react_course.folders import COURSE
 from react_course.publishing.build import fresh_exercises, holds_work
-from react_course.publishing.course_files import course_files
+from react_course.publishing.course_files import course_files, is_code
 from react_course.publishing.notebook_files import LESSON_NAME, lessons_in, write
 from react_course.publishing.record import record
 
-# Named one by one, so that grades, submissions or keys kept in the course's folder never reach a class.
-SHARED = {"react_course", "tests", "benchmarks", ".ci", ".binder", ".devcontainer"}
-SHARED |= {"helpers.py", "start.py", "conftest.py", "hatch_build.py", "pyproject.toml", "requirements.txt"}
-SHARED |= {"README.md", "LICENSE", ".gitignore", ".gitattributes"}
+# What students need, named one by one, so that nothing else in the course's folder can reach a class.
+PAGES = ["models", "reference", "weather", "serving", "troubleshooting", "glossary"]
+SHARED = {f"docs/{page}.md" for page in PAGES} | {"docs/screenshot.png", "README.md", "LICENSE"}
+SHARED |= {"start.py", "hatch_build.py", "pyproject.toml", "requirements.txt", ".gitignore", ".gitattributes"}
+SHARED |= {".binder/postBuild", ".binder/runtime.txt", ".binder/start", ".devcontainer/devcontainer.json"}
+SHARED |= {".ci/requirements.txt", "conftest.py", "tests/nbval.cfg"}  # start.py needs these
+FOR_TEACHERS = re.compile(r"react_course/(grading/.*|publishing/(bundle|site|slides|templates/.*)(\.py)?)")
+LINK = re.compile(r"\[([^\]]+)\]\(([\w./-]+)(#[\w-]*)?\)")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,9 +31,15 @@ def is_shared(place: Path) -> bool:
     match place.parts:
         case ("notebooks", name):
             return bool(LESSON_NAME.fullmatch(name))
-        case ("notebooks", "figures", _) | ("docs", _):
-            return place.suffix in (".md", ".png", ".svg")
-    return place.parts[0] in SHARED
+        case ("notebooks", "figures", _):
+            return place.suffix in (".png", ".svg")
+    return place.as_posix() in SHARED or (is_code(place) and not FOR_TEACHERS.fullmatch(place.as_posix()))
+
+
+def unlink_what_is_missing(page: Path) -> None:
+    text = page.read_text(encoding="utf-8")
+    text = LINK.sub(lambda link: link[0] if (page.parent / link[2]).exists() else link[1], text)
+    page.write_text(text, encoding="utf-8")
 
 
 def copy_course(folder: Path) -> None:
@@ -36,8 +47,8 @@ def copy_course(folder: Path) -> None:
         if is_shared(place):
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(source, folder / place)
-        elif place.parts[0] in ("notebooks", "docs"):
-            print(f"Left out {place}, which is not a lesson, a figure or a page of the manual.")
+        elif place.parts[0] == "notebooks":
+            print(f"Left out {place}, which is not a lesson or a figure.")
     (folder / "exercises").mkdir()
     for solutions in lessons_in(COURSE / "solutions"):
         built, target = COURSE / "exercises" / solutions.name, folder / "exercises" / solutions.name
@@ -46,6 +57,8 @@ def copy_course(folder: Path) -> None:
         else:  # the teacher's own answers must not go out
             write(target, fresh_exercises(solutions))
             record(target)
+    for page in [folder / "README.md", *folder.glob("docs/*.md")]:
+        unlink_what_is_missing(page)
 
 
 def run(args: argparse.Namespace) -> None:

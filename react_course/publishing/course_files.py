@@ -11,6 +11,14 @@ NOT_THE_COURSE = shutil.ignore_patterns(
     *(".git", ".env", ".venv", "venv", "dist", "*.old", "*.partial"),
     *(".hypothesis", ".ipynb_checkpoints", ".*_cache", "__pycache__"),
 )
+CODE_SUFFIXES = {".py", ".jsonl", ".txt", ".md", ".jinja", ".j2", ".html", ".js", ".css"}
+
+
+def is_code(place: Path) -> bool:
+    """Whether a file is a part of the package, or of the data that it reads."""
+    return place.parts == ("helpers.py",) or (
+        place.parts[0] == PACKAGE.name and place.suffix in CODE_SUFFIXES
+    )
 
 
 def files_in(folder: Path) -> Iterator[Path]:
