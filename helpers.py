@@ -2,7 +2,7 @@
 
 # The agent: run_agent(question, model=..., tools=[...]) returns a Run, which is made of Steps.
 from react_course.agent.loop import loop, run_agent
-from react_course.agent.trace import Run, Step
+from react_course.agent.trace import Call, Run, Step
 from react_course.agent.errors import RunStopped, ToolError
 from react_course.agent.safeguards import Safeguards
 from react_course.agent.safeguards.actions import action_key, shorten
@@ -67,7 +67,9 @@ from react_course.tools.mcp.server import serve_tools
 
 # Aids for a small model: each takes a model and returns a better one.
 from react_course.aids import Aids
+from react_course.aids.examples import EXAMPLES, with_examples
 from react_course.aids.grammar import step_grammar
+from react_course.aids.grounding import with_grounding
 
 # Further on: native tool calls, untrusted text, second attempts, follow-up questions, and export.
 from react_course.agent.native import NativeProtocol, tool_schema
