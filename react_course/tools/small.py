@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from difflib import get_close_matches
 
 from react_course.agent.errors import ToolError
 
@@ -42,7 +43,10 @@ def price_lookup(item: str) -> str:
     """Get the shop's price per kg of one item."""
     name = find_entry(item, PRICES)
     if name is None:
-        raise ToolError(f"The shop has no {item[:40]!r}. Give one of these names: {', '.join(PRICES)}.")
+        # Told to pick from the whole list, a model prices something else and answers with that.
+        near = [name for name in PRICES if get_close_matches(name, item[:200].lower().split(), cutoff=0.8)]
+        advice = f" Did you mean {' or '.join(near)}?" if near else " Tell the customer so."
+        raise ToolError(f"The shop has no {item[:40]!r}.{advice}")
     return f"{name} costs {PRICES[name]} rupees per kg"
 
 
