@@ -16,9 +16,17 @@ def test_prices_can_be_edited(monkeypatch):
     assert price_lookup("green tea") == "Green Tea costs 900 rupees per kg"
 
 
-@pytest.mark.parametrize("item", ["", "poha and sev", "green tea"])
-def test_a_miss_lists_what_there_is(item):
-    with pytest.raises(ToolError, match="poha, sev"):
+@pytest.mark.parametrize(
+    "item, advice",
+    [
+        ("pohha", "mean poha"),
+        ("poha and sev", "mean poha or sev"),
+        ("saffron", "'saffron'. Tell"),
+        ("", "Tell"),
+    ],
+)
+def test_a_miss_offers_only_what_may_have_been_meant(item, advice):
+    with pytest.raises(ToolError, match=advice):
         price_lookup(item)
 
 
