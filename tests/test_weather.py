@@ -379,6 +379,16 @@ def test_the_model_never_gets_to_say_that_there_is_no_warning():
     assert run.answer.startswith(f"It is calm. {UNKNOWN['warnings']}")
 
 
+def test_a_tool_of_ones_own_may_report_a_warning():
+    def warnings() -> str:
+        """The warnings in force."""
+
+    model = ScriptedModel(["Final Answer: A flood warning is in force."])
+    assert (
+        ask_weather("Any?", model, tools=[*WEATHER_TOOLS, warnings]).answer == "A flood warning is in force."
+    )
+
+
 def test_no_network_stops_the_run_and_offline_labels_the_answer(monkeypatch):
     monkeypatch.setenv("OPEN_METEO_GEOCODING_URL", closed_url())
     run = ask_weather("Oslo?", calling(city="Oslo"))

@@ -108,8 +108,10 @@ def ask_weather(
         settings["aids"] = UntilStuck(aids, enquiry)
     with sample_data() if offline else nullcontext():
         run = run_agent(question, model, tools, history=history, **settings)
+    if run.answer and all(tool in bound for tool in tools):  # a tool of the caller's may know of warnings
+        run.answer = without_claims_of_warnings(run.answer)
     if run.answer:
-        run.answer = labelled(without_claims_of_warnings(run.answer), run.sources)
+        run.answer = labelled(run.answer, run.sources)
     return run
 
 

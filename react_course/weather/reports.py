@@ -39,7 +39,10 @@ UNKNOWN = {
     "air quality": "I cannot see air quality.",
     "records": "I cannot look up records or past weather.",
 }
-WARNING = re.compile(r"(?i)\b(warnings?|alerts?|advisory|advisories)\b")
+# A capital A is left out, since Alert is a town.
+WARNING = re.compile(
+    r"\b(alert|(?i:warnings?|alerts|advisor(y|ies)|(tornado|\w*storm|flood|hurricane) watch))\b"
+)
 SAMPLE = "(sample data)"
 # The present has no chances or extremes, so for these topics it is described differently.
 PRESENT: dict[str, list[Describer]] = {
