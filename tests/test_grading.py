@@ -21,7 +21,7 @@ from react_course.grading import records
 from react_course.grading.code import read_code, read_notebook
 from react_course.grading.exam.sandbox import Sandbox, bubblewrap
 from react_course.grading.exam.sitting import Limits
-from react_course.grading.lessons import course_lessons, lesson_of
+from react_course.grading.lessons import course_lessons, lesson_of, lessons_numbered
 from react_course.grading.marking import Conditions, mark
 from react_course.grading.uploads import Unreadable
 
@@ -357,3 +357,7 @@ def test_gradescopes_scripts_as_that_platform_runs_them():
         "04.messages_read"
     ]
     assert results["tests"][-1]["visibility"] == "hidden" and "tampering" in results["tests"][-1]["output"]
+
+
+def test_a_range_of_lessons_passes_over_unused_numbers():
+    assert lessons_numbered("1-15") == list(course_lessons())

@@ -41,11 +41,11 @@ def lessons_numbered(numbers: str) -> list[str]:
     for part in numbers.split(","):
         ends = re.fullmatch(r"\s*(\d\d?)(?:[-–](\d\d?))?\s*", part)
         span = set(range(int(ends[1]), int(ends[2] or ends[1]) + 1)) if ends else set()
-        if not span or span - titles.keys():
+        if not span or {min(span), max(span)} - titles.keys():  # between its ends, a number may be unused
             raise ValueError(
                 f"Lessons are numbers from {min(titles)} to {max(titles)}, as in 1-3,5, and not {part!r}."
             )
-        chosen |= span
+        chosen |= span & titles.keys()
     return [titles[number] for number in sorted(chosen)]
 
 

@@ -46,7 +46,7 @@ class Standing:
     @property
     def title(self) -> str:
         number, _, name = self.notebook.stem.partition("_")
-        return f"{number} {name.replace('_', ' ').capitalize()}"
+        return f"{number} {name.replace('_', ' ').capitalize().replace('Mcp', 'MCP')}"
 
     @property
     def begun(self) -> bool:
