@@ -245,13 +245,13 @@ def test_from_canvas_to_canvas_and_again_with_marks_by_hand(tmp_path):
     assert [(row["id"], row["days_late"]) for row in rows] == [("1000", "0"), ("1001", "1"), ("1002", "0")]
     assert "same answers as Li, Wei" in rows[0]["notes"] and rows[2]["notes"] == "nothing handed in"
     assert imported()[1] == ["García, José", "1000", "001000", "u1000", "Section A", "10"]
-    assert [row[-1] for row in imported()] == ["20.00", "10", "5", "0", ""] and not stale.exists()
+    assert [row[-1] for row in imported()] == ["20.00", "10", "5", "0"] and not stale.exists()
 
     typed = f"student;essay;days_late;comment\nGarcía, José;{points},0;;Well argued\nLi, Wei;;0;\n"
     (tmp_path / "grades-by-hand.csv").write_text(typed, encoding="cp1252")
     for _ in range(2):
         run(tmp_path / "submissions.zip", *options)
-        assert [row[-1] for row in imported()] == ["20.00", "20", "10", "0", ""]
+        assert [row[-1] for row in imported()] == ["20.00", "20", "10", "0"]
     assert "Well argued" in (tmp_path / "grades-feedback" / "García_ José feedback.html").read_text("utf-8")
 
 

@@ -180,17 +180,20 @@ def test_canvas_gets_one_column_back_and_excuses_stand(roster):
     book = gradebook_in(roster(CANVAS), "Week 2")
     table = filled(book, "x_1101_901_a.ipynb")
     assert table[0] == ["Student", "ID", "SIS Login ID", "Section", "Week 2 (72)"]
-    assert [row[-1] for row in table[1:]] == ["", "20.00", "15", "EX", "0", ""]
-    assert filled(book, "x_1101_901_a.ipynb", blame_absence=False)[5][-1] == ""
+    assert [row[-1] for row in table[1:]] == ["20.00", "15", "EX", "0"]
+    assert filled(book, "x_1101_901_a.ipynb", blame_absence=False)[4][-1] == ""
     with pytest.raises(ValueError, match=r"--column.*Week 1 \(71\)"):
         gradebook_in(roster(CANVAS), "")
 
 
 def test_moodles_worksheet_gives_the_time_and_gets_the_grade(roster):
-    book, path = gradebook_in(roster(MOODLE), ""), "José García_501_assignsubmission_file/a.ipynb"
+    book, path = (
+        gradebook_in(roster(MOODLE.replace(",Grade,", ",GRADE,")), ""),
+        "José García_501_assignsubmission_file/a.ipynb",
+    )
     assert filled(book, path) == [
         [*row[:3], grade, *row[4:]]
-        for row, grade in zip(book.roster.table, ["Grade", "75", "0"], strict=True)
+        for row, grade in zip(book.roster.table, ["GRADE", "75", "0"], strict=True)
     ]
     [file] = match(named(path), book.roster)[0][0].files
     assert (file.when, file.late) == (datetime(2027, 2, 2, 1, 15), True)

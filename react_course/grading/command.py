@@ -169,6 +169,8 @@ def run(args: argparse.Namespace) -> None:
         path = out[gradebook.roster.platform]
         write_table(gradebook.filled(records, assignment.max_score, not strays), path, out["state"])
         print(f"To import: {path}, with {gradebook.title} out of {as_number(gradebook.most)}")
+    elif roster:
+        print(f"{roster.path.name} is not a Canvas, Moodle or Blackboard gradebook, so none was filled in.")
     print(f"Grades:    {args.out}\nBy hand:   {out['by-hand']}")
     print(f"Report:    {out['report']}\nFeedback:  {out['feedback']}")
 

@@ -15,7 +15,7 @@ HEADINGS = {
     "blackboard": re.compile(
         r"(?P<title>.+?) \[Total Pts: (?P<most>[^\]]+?) ?(?P<shown_as>[A-Za-z/]*)\] ?\|\d+"
     ),
-    "moodle": re.compile(r"(?P<title>Grade)"),
+    "moodle": re.compile(r"(?i)(?P<title>grade)"),
 }
 IDENTITY = {
     "student",
@@ -52,10 +52,16 @@ class Gradebook:
             absent = not record.student.files and not record.by_hand
             if before not in EXCUSED and (not absent or (blame_absence and before in UNMARKED)):
                 row[self.column] = as_number(record.score / max_score * self.most)
+        people = {person.row for person in self.roster.people}
+        table = [row for place, row in enumerate(table) if place in people or not place or gives_points(row)]
         if self.roster.platform == "moodle":
             return table
         kept = [place for place, cell in enumerate(table[0]) if heading(cell) in IDENTITY] + [self.column]
         return [[row[place] for place in kept] for row in table]
+
+
+def gives_points(row: list[str]) -> bool:
+    return "pointspossible" in map(heading, row)
 
 
 def choose_column(roster: Roster, wanted: str) -> int:
@@ -86,9 +92,11 @@ def choose_column(roster: Roster, wanted: str) -> int:
 def gradebook_in(roster: Roster, wanted: str) -> Gradebook:
     column, (header, *rows) = choose_column(roster, wanted), roster.table
     if roster.platform == "canvas":
-        most = next((row[column] for row in rows if "pointspossible" in map(heading, row)), "")
+        most = next((row[column] for row in rows if gives_points(row)), "no row called Points Possible")
     elif roster.platform == "moodle":
-        most = dict(zip(map(heading, header), rows[0], strict=True)).get("maximumgrade", "")
+        most = dict(zip(map(heading, header), roster.table[roster.people[0].row], strict=True)).get(
+            "maximumgrade", ""
+        )
     else:
         most = HEADINGS["blackboard"].findall(header[column])[0][1]
     try:
@@ -97,5 +105,5 @@ def gradebook_in(roster: Roster, wanted: str) -> Gradebook:
     except ValueError:
         pass
     raise ValueError(
-        f"{roster.path.name} does not say how many points {header[column]} is worth, only {most!r}."
+        f"{roster.path.name} does not say how many points {header[column]} is worth. It has {most!r}."
     )

@@ -52,7 +52,7 @@ def platform_of(header: list[str]) -> str:
     headings = list(map(heading, header))
     if {"id", "section"} <= set(headings) and {"student", "lastname"} & set(headings):
         return "canvas"
-    if {"identifier", "grade", "lastmodifiedgrade"} <= set(headings):
+    if {"identifier", "lastmodifiedgrade"} <= set(headings) and "grade" in map(str.lower, header):
         return "moodle"
     return "blackboard" if "username" in headings and any("[Total Pts:" in cell for cell in header) else ""
 

@@ -55,7 +55,9 @@ def family(*processes: psutil.Process) -> list[psutil.Process]:
 
 @contextmanager
 def started(command: list[str], **options: Any) -> Iterator[psutil.Popen]:
-    with psutil.Popen(command, **options) as process:
+    """In a group of its own, or the teacher's Ctrl+C would look like a student's crash."""
+    group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    with psutil.Popen(command, start_new_session=True, creationflags=group, **options) as process:
         try:
             yield process
         finally:

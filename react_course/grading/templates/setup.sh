@@ -13,7 +13,7 @@ fi
 
 # Students' code runs under another account, which must be able to read Python and the course, but no more.
 cp -r source/course course
-UV_PYTHON_INSTALL_DIR="$PWD/python" uv venv --no-project --python "${AUTOGRADER_PYTHON:->=3.11}" venv
+UV_PYTHON_INSTALL_DIR="$PWD/python" uv venv --no-project --python ">=3.11" venv
 uv pip install --python venv --compile-bytecode --link-mode copy --requirements course/requirements.txt
 venv/bin/python -m compileall -q course
 chmod -R a+rX .
