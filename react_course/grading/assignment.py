@@ -49,7 +49,7 @@ class Assignment(BaseModel):
     @classmethod
     def as_ids(cls, points: Any) -> Any:
         """TOML reads `04.loop = 3`, with no quotes, as a table inside a table."""
-        flat = {}
+        flat: dict[str, Any] = {}
         for key, value in points.items() if isinstance(points, dict) else [("points", points)]:
             flat |= (
                 {f"{key}.{name}": n for name, n in value.items()} if isinstance(value, dict) else {key: value}
@@ -104,7 +104,9 @@ def read_assignment(path: Path | None, **overrides: str | None) -> Assignment:
     source = f"In {path.name}, " if path else "--"
     try:
         settings = tomllib.loads(read_text(path)) if path else {}
-        return Assignment(**settings | {key: value for key, value in overrides.items() if value is not None})
+        return Assignment.model_validate(
+            settings | {key: value for key, value in overrides.items() if value is not None}
+        )
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{source}{error}. docs/grading.md has an example.") from None
     except ValidationError as errors:

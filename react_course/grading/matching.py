@@ -64,7 +64,7 @@ def people_called(sender: Sender, roster: Roster) -> list[Person]:
 
 def with_roster(files: Sequence[Upload], roster: Roster) -> tuple[list[Student], list[Upload]]:
     students = {person: Student(person.name, person.id, person) for person in roster.people}
-    sent, strays, unclear = senders(files), [], []
+    sent, strays, unclear = senders(files), list[Upload](), list[Upload]()
     accounts: dict[Person, dict[str, Upload]] = defaultdict(dict)
     for file in files:
         if file in sent:
