@@ -3,7 +3,9 @@
 import ast
 import io
 import json
+import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import datetime
 from types import SimpleNamespace
@@ -313,6 +315,24 @@ def test_any_cell_is_read_or_refused_with_a_reason(source):
         assert len(read_notebook(content).cells) == 1
     except Unreadable as problem:
         assert "corrupt" in str(problem)
+
+
+def test_notebooks_can_be_read_on_several_threads():
+    """Python 3.11 raises SystemError if a garbage collection lets a second thread into its parser."""
+
+    class Litter:
+        def __init__(self):
+            self.cycle = self
+
+        def __del__(self):
+            time.sleep(0.001)
+
+    def read(depth):
+        Litter()
+        return read(depth - 1) if depth else len(read_code(["x = [1, (2, 3)]\n" * 300]).statements)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(read, range(12))) == {300}
 
 
 def test_a_cell_that_is_not_python_costs_no_other():

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import threading
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from react_course.grading.uploads import Unreadable
 from react_course.practice.definitions import WRAPPING_MAGIC, names_made
 
 MAX_CODE = 500_000  # characters in one notebook
+ONE_AT_A_TIME = threading.Lock()  # Python 3.11 cannot build syntax trees on two threads at once
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -52,13 +54,18 @@ def read_notebook(content: bytes) -> Code:
     return read_code(cells, "\n".join(text for kind, text in found if kind != "code"))
 
 
+def parse(source: str) -> ast.Module:
+    with ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):  # a student's "\d" is no news to anyone
+        return ast.parse(source)
+
+
 def statements_in(cell: str, number: int) -> list[Statement]:
     try:
-        tree = ast.parse(cell)
+        tree = parse(cell)
     except SyntaxError:  # it may be IPython's own syntax, which is slower to read
         from IPython.core.inputtransformer2 import TransformerManager
 
-        tree = ast.parse(TransformerManager().transform_cell(WRAPPING_MAGIC.sub("", cell)))
+        tree = parse(TransformerManager().transform_cell(WRAPPING_MAGIC.sub("", cell)))
     return [Statement(number, node, ast.unparse(node), frozenset(names_made(node))) for node in tree.body]
 
 
@@ -66,8 +73,7 @@ def read_code(cells: Sequence[str], prose: str = "") -> Code:
     code = Code(cells, [], {}, prose)
     for number, cell in enumerate(cells, 1):
         try:
-            with warnings.catch_warnings(action="ignore"):  # a student's "\d" is no news to the teacher
-                code.statements.extend(statements_in(cell, number))
+            code.statements.extend(statements_in(cell, number))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             code.broken[number] = str(error).replace("<unknown>, ", "")
     return code

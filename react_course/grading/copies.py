@@ -3,7 +3,7 @@
 import ast
 import hashlib
 
-from react_course.grading.code import Code, Statement
+from react_course.grading.code import Code, Statement, parse
 from react_course.grading.lessons import Lesson
 
 FEWEST_LINES = 12  # of a student's own. Short right answers are alike by nature.
@@ -11,7 +11,7 @@ FEWEST_LINES = 12  # of a student's own. Short right answers are alike by nature
 
 def shape_of(definition: Statement) -> str:
     """Its code without comments, docstrings or layout, and with its variables numbered."""
-    tree = ast.parse(definition.source)
+    tree = parse(definition.source)
     variables = [
         node.arg if isinstance(node, ast.arg) else node.id
         for node in ast.walk(tree)
@@ -42,4 +42,7 @@ def fingerprint(lesson: Lesson, code: Code) -> str:
     ]
     if sum(line not in given for answer in answers for line in answer.source.splitlines()) < FEWEST_LINES:
         return ""
-    return hashlib.sha256(ascii(list(map(shape_of, answers))).encode()).hexdigest()
+    try:
+        return hashlib.sha256(ascii(list(map(shape_of, answers))).encode()).hexdigest()
+    except RecursionError:  # one student's deeply nested code must not stop the class's grading
+        return ""
