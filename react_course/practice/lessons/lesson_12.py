@@ -278,7 +278,7 @@ ordering(
 )
 choice(
     "12.answer_key",
-    "We retried only the runs that the answer key marked as failed. Why does that flatter reflection?",
+    "We retried only a run that the answer key marked as failed. Why does that flatter reflection?",
     right=(
         "In real use there is no answer key to consult",
         "You would miss some wrong answers, and retry some right ones.",
@@ -291,7 +291,7 @@ choice(
 )
 blank(
     "12.follow_up",
-    'For "And tomorrow?" to make sense, pass the earlier messages to `run_agent` as `____=`.',
+    'For "And the stove?" to make sense, pass the earlier messages to `run_agent` as `____=`.',
     answers=["history", "history="],
     why="They are placed before the new question, and are read and paid for again at every step.",
     wrong={
@@ -305,8 +305,8 @@ matching(
     "Your agent fails in these ways. Where do you look first?",
     pairs={
         "It picks the wrong tool": ("the docstrings", "They are all that the model knows of a tool."),
-        "It cannot recover from a bad name": ("the ToolError's message", "It should list names that work."),
-        "It asks 'which city?' on a follow-up": ("the history", "The earlier turn never reached it."),
+        "It cannot recover from a bad name": ("the ToolError's message", "It should say what to try next."),
+        "It takes pence for pounds": ("the tool's result", "A bare number does not say its unit."),
         "A good answer is marked wrong": (
             "the scoring rule",
             "Rules make mistakes too, so read the answers.",
