@@ -2,20 +2,22 @@
 
 import os
 import re
-import shutil
 import socket
 import subprocess
 import sys
+from pathlib import Path
 from urllib.parse import unquote
 
+import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from react_course.cli import main
 from react_course.folders import COURSE
 from react_course.models import get_model
 from react_course.practice.catalog import questions
-from react_course.publishing import slides
+from react_course.practice.progress_file import remember
+from react_course.publishing import bundle, slides
 
 whole_course = pytest.mark.skipif(
     not (COURSE / "solutions").is_dir(), reason="a student's copy has no solutions/"
@@ -44,34 +46,44 @@ def test_a_deck_shows_the_code_and_keeps_the_prose_as_notes():
         new_code_cell("import re\nx = 1"),
         new_code_cell(f'quiz("{item.id}")'),
     ]
-    deck = [
-        (cell.metadata.slideshow.slide_type, cell.source)
-        for cell in slides.deck(new_notebook(cells=cells)).cells
-    ]
-    assert deck[:-1] == [
-        ("slide", "# Title"),
-        ("-", "Only prose."),
+    deck = [(cell.metadata.slide_part, cell.source) for cell in slides.deck(new_notebook(cells=cells)).cells]
+    assert deck[:-2] == [
+        ("heading", "# Title"),
+        ("shown", "Only prose."),
         ("notes", "Only prose."),
-        ("slide", "## Step"),
-        ("-", "Some detail. See this:"),
-        ("-", "import re\nx = 1"),
+        ("heading", "## Step"),
+        ("shown", "Some detail. See this:"),
+        ("shown", "import re\nx = 1"),
         ("notes", "Some detail. See this:"),
-        ("slide", "## Step"),
+        ("heading", "## Step"),
     ]
-    assert "<summary>Answer</summary>" in deck[-1][1]
+    assert "<summary>Answer</summary>" in deck[-2][1]
 
 
-def test_slides_are_written_but_never_over_other_files(tmp_path, monkeypatch, capsys):
-    (tmp_path / "notebooks").mkdir()
-    for name in ("04_a.ipynb", "04_a-Copy1.ipynb"):
-        shutil.copy(COURSE / "notebooks" / "04_the_loop.ipynb", tmp_path / "notebooks" / name)
-    monkeypatch.setattr(slides, "COURSE", tmp_path)
+def test_pages_are_never_written_over_other_files(tmp_path, capsys):
+    (tmp_path / "mine.txt").touch()
     assert main(["slides", str(tmp_path)]) == main(["site", str(tmp_path)]) == 1
     assert main(["slides", str(tmp_path / "out"), "--reveal", str(tmp_path)]) == 1
-    assert "npm install" in capsys.readouterr().err and not (tmp_path / "out").exists()
-    assert main(["slides", str(tmp_path / "out")]) == 0
-    [deck] = (tmp_path / "out").glob("*.html")
-    assert "Final Answer" in deck.read_text(encoding="utf-8")
+    assert "npm install" in capsys.readouterr().err and os.listdir(tmp_path) == ["mine.txt"]
+
+
+@whole_course
+@pytest.mark.parametrize("command", ["site", "slides"])
+def test_pages_hold_nothing_of_the_teachers_own(command, tmp_path, monkeypatch):
+    remember("quizzes", questions("04")[0].id, passed=True)
+    shown = new_output("stream", text="the teacher's own output")
+    lesson = new_notebook(
+        cells=[new_code_cell("from helpers import progress\nprogress()", outputs=[shown])],
+        metadata={"language_info": {"name": "python", "version": "3.11.0"}},  # as Jupyter saves it
+    )
+    nbformat.write(lesson, saved := tmp_path / "saved.ipynb")
+    files = {place: path for place, path in bundle.course_files().items() if place.suffix != ".ipynb"}
+    files |= dict.fromkeys(map(Path, ["notebooks/00_start_here.ipynb", "docs/my_class.md"]), saved)
+    monkeypatch.setattr(bundle, "course_files", lambda: files)
+    assert main([command, str(tmp_path / "out")]) == 0
+    published = "".join(page.read_text("utf-8") for page in (tmp_path / "out").rglob("*.html"))
+    assert "Nothing yet" in published and "own output" not in published
+    assert nbformat.read(saved, 4) == lesson
 
 
 def test_a_port_in_use_is_named_before_any_download(capsys):

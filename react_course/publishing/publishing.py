@@ -1,31 +1,57 @@
-"""What the site and the slides share: notebooks become pages through nbconvert, with nothing run."""
+"""What the site and the slides share: notebooks become pages through nbconvert."""
 
 import re
 import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any
 
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_markdown_cell, new_notebook
+from pygments.formatters import HtmlFormatter
 
-from react_course.folders import COURSE
 from react_course.practice.catalog import find_question
 from react_course.practice.questions import Choice, Matching, Ordering, Question
+from react_course.publishing.bundle import copy_course
+from react_course.publishing.notebook_files import lessons_in, read
+from react_course.publishing.record import METADATA, record
 
 QUIZ = "quiz"  # the metadata of a cell that holds one
 MARK = ".made-by-react-course"
 
 
-def exporter(kind: type[HTMLExporter], base: str, template: str, **settings: Any) -> HTMLExporter:
-    return kind(
-        template_name=base,
+@contextmanager
+def students_copy() -> Iterator[Path]:
+    """Pages are made from what a student is given, and so hold nothing of the teacher's own."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy_course(folder := Path(scratch, "react-course"))
+        for path in lessons_in(folder / "notebooks"):
+            if read(path).metadata.get("language_info") != METADATA["language_info"]:
+                print(f"Running a copy of {path.name} afresh, since it holds your own outputs.", flush=True)
+                record(path)
+        yield folder
+
+
+@cache
+def exporter(template: str) -> HTMLExporter:
+    return HTMLExporter(
+        template_name="classic",
         template_file=template,
         extra_template_paths=[str(Path(__file__).parent / "templates")],
-        exclude_input_prompt=True,
-        exclude_output_prompt=True,
-        **settings,
     )
+
+
+def as_html(notebook: NotebookNode, template: str, **metadata: str) -> str:
+    notebook.metadata.update(metadata, title=title_of(notebook))
+    resources = {"code_colours": HtmlFormatter().get_style_defs(".highlight")}
+    return exporter(template).from_notebook_node(notebook, resources)[0]
+
+
+def from_text(markdown: str) -> NotebookNode:
+    return new_notebook(cells=[new_markdown_cell(markdown)])
 
 
 def title_of(notebook: NotebookNode) -> str:
@@ -65,8 +91,8 @@ def claim(out: Path) -> Path:
     return out
 
 
-def copy_pictures(folder: str, target: Path) -> None:
-    for source in (COURSE / folder).rglob("*"):
+def copy_pictures(folder: Path, target: Path) -> None:
+    for source in folder.rglob("*"):
         if source.suffix in (".svg", ".png"):
-            (copy := target / source.relative_to(COURSE / folder)).parent.mkdir(parents=True, exist_ok=True)
+            (copy := target / source.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(source, copy)

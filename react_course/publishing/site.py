@@ -5,18 +5,16 @@ import re
 import shutil
 from pathlib import Path
 
-from nbconvert import HTMLExporter
+from nbconvert.preprocessors import ClearOutputPreprocessor
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_notebook
 
-from react_course.folders import COURSE
-from react_course.publishing.build import fresh_exercises
-from react_course.publishing.course_files import course_files
 from react_course.publishing.notebook_files import lessons_in, read
 from react_course.publishing.publishing import (
+    as_html,
     claim,
     copy_pictures,
-    exporter,
+    from_text,
+    students_copy,
     title_of,
     with_answers,
 )
@@ -41,22 +39,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def from_text(markdown: str) -> NotebookNode:
-    return new_notebook(cells=[new_markdown_cell(markdown)])
-
-
-def pages() -> dict[str, NotebookNode]:
+def pages(course: Path) -> dict[str, NotebookNode]:
     """Each page by its place in the site, which is its place in the course, so that links still hold."""
     found, contents = {}, WELCOME
-    for path in lessons_in(COURSE / "notebooks"):
+    for path in lessons_in(course / "notebooks"):
         lesson = found[f"notebooks/{path.stem}"] = with_answers(read(path))
         practice = ""
-        if (solutions := COURSE / "solutions" / path.name).exists():
-            found[f"exercises/{path.stem}"] = fresh_exercises(solutions)  # never someone's answers
+        if (exercises := course / "exercises" / path.name).exists():
+            found[f"exercises/{path.stem}"] = ClearOutputPreprocessor().preprocess(read(exercises), {})[0]
             practice = f"[Exercises](exercises/{path.name})"
         contents += f"| [{title_of(lesson)}](notebooks/{path.name}) | {practice} |\n"
-    for path in [*COURSE.glob("README.md"), *sorted((COURSE / "docs").glob("*.md"))]:
-        place = path.relative_to(COURSE).with_suffix("").as_posix()
+    for path in [*course.glob("README.md"), *sorted((course / "docs").glob("*.md"))]:
+        place = path.relative_to(course).with_suffix("").as_posix()
         found[place] = from_text(path.read_text(encoding="utf-8"))
     return found | {"index": from_text(contents)}
 
@@ -68,14 +62,14 @@ def with_working_links(html: str) -> str:
 
 
 def run(args: argparse.Namespace) -> None:
-    out, convert = claim(args.out), exporter(HTMLExporter, "lab", "site.html.j2")
-    for place, notebook in pages().items():
-        notebook.metadata.update(title=title_of(notebook), home="../" * place.count("/") + "index.html")
-        (out / place).parent.mkdir(exist_ok=True)
-        html = with_working_links(convert.from_notebook_node(notebook)[0])
-        (out / f"{place}.html").write_text(html, encoding="utf-8")
-    for name in LINKED_FILES:
-        shutil.copy(course_files()[Path(name)], out)
-    for folder in ("notebooks", "docs"):
-        copy_pictures(folder, out / folder)
+    out = claim(args.out)
+    with students_copy() as course:
+        for place, notebook in pages(course).items():
+            html = as_html(notebook, "site.html.j2", home="../" * place.count("/") + "index.html")
+            (out / place).parent.mkdir(exist_ok=True)
+            (out / f"{place}.html").write_text(with_working_links(html), encoding="utf-8")
+        for name in LINKED_FILES:
+            shutil.copy(course / name, out)
+        for folder in ("notebooks", "docs"):
+            copy_pictures(course / folder, out / folder)
     print(f"Open {out / 'index.html'}")

@@ -7,13 +7,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from nbconvert import SlidesExporter
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from react_course.folders import COURSE
 from react_course.publishing.notebook_files import lessons_in, read
-from react_course.publishing.publishing import QUIZ, claim, copy_pictures, exporter, title_of, with_answers
+from react_course.publishing.publishing import (
+    QUIZ,
+    as_html,
+    claim,
+    copy_pictures,
+    from_text,
+    students_copy,
+    title_of,
+    with_answers,
+)
 
 # A heading, a paragraph, or a fenced or folded block with any blank lines in it.
 BLOCK = re.compile(r"^#[^\n]*|^```.*?^```|<details>.*?</details>|\S.*?(?=\n\s*\n|\Z)", re.S | re.M)
@@ -22,7 +29,13 @@ LINK_TO_A_FILE = re.compile(r"(?<!!)\[([^\]]+)\]\((?!\w+:)[^)]+\)")
 HREF_TO_A_FILE = re.compile(r' href="\.\./[^"]*"')
 MAX_LEAD_IN = 280  # characters: three lines
 SET_UP = re.compile(r"(?:(?:from \S+ import \([^)]*\)|import .*|from .*|sys\.path.*)\n*)*+")
-REVEAL_FILES = ["dist/reveal.js", "dist/reveal.css", "dist/theme/simple.css", "plugin/notes/notes.js"]
+REVEAL_FILES = ["dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js"]
+REVEAL = "https://unpkg.com/reveal.js@4.0.2"
+WELCOME = """# Slides
+
+The arrow keys move through a deck, Esc shows all its slides, and S opens the speaker's notes.
+
+"""
 
 Part = str | NotebookNode  # Markdown, or a whole cell
 
@@ -43,12 +56,12 @@ class Slide:
     def cells(self) -> Iterator[NotebookNode]:
         """A section that is all prose shows its first paragraph."""
         shown, notes = self.shown or self.notes[:1], "\n\n".join(self.notes)
-        for kind, part in [("slide", self.heading), *(("-", part) for part in shown), ("notes", notes)]:
+        for kind, part in [("heading", self.heading), *(("shown", part) for part in shown), ("notes", notes)]:
             cell = new_markdown_cell(LINK_TO_A_FILE.sub(r"\1", part)) if isinstance(part, str) else part
             for shown_as in (output.get("data", {}) for output in cell.get("outputs", [])):
                 if "text/html" in shown_as:
                     shown_as["text/html"] = HREF_TO_A_FILE.sub("", shown_as["text/html"])
-            cell.metadata["slideshow"] = {"slide_type": kind}
+            cell.metadata["slide_part"] = kind
             yield cell
 
 
@@ -82,23 +95,25 @@ def slides_of(lesson: NotebookNode) -> list[Slide]:
 
 
 def deck(lesson: NotebookNode) -> NotebookNode:
-    cells = [cell for slide in slides_of(with_answers(lesson)) for cell in slide.cells() if cell.source]
-    return new_notebook(cells=cells, metadata={**lesson.metadata, "title": title_of(lesson)})
+    cells = [cell for slide in slides_of(with_answers(lesson)) for cell in slide.cells()]
+    return new_notebook(cells=cells, metadata=lesson.metadata)
 
 
 def run(args: argparse.Namespace) -> None:
     if args.reveal and not all((args.reveal.expanduser() / name).is_file() for name in REVEAL_FILES):
         raise ValueError(f"{args.reveal} is not a copy of reveal.js 4. Get one: npm install reveal.js@4.0.2")
-    out, settings = claim(args.out), {}
-    if args.reveal:
-        settings["reveal_url_prefix"] = "reveal"
-        for name in REVEAL_FILES:
-            (out / "reveal" / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(args.reveal.expanduser() / name, out / "reveal" / name)
-    convert = exporter(SlidesExporter, "reveal", "slides.html.j2", reveal_theme="simple", **settings)
-    for path in lessons_in(COURSE / "notebooks"):
-        (out / f"{path.stem}.html").write_text(
-            convert.from_notebook_node(deck(read(path)))[0], encoding="utf-8"
-        )
-    copy_pictures("notebooks", out)
-    print(f"Wrote a deck for each lesson in {out}. In a deck, S opens the speaker's notes.")
+    out, index = claim(args.out), WELCOME
+    for name in REVEAL_FILES if args.reveal else []:
+        (out / "reveal" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(args.reveal.expanduser() / name, out / "reveal" / name)
+    with students_copy() as course:
+        for path in lessons_in(course / "notebooks"):
+            slides = deck(read(path))
+            html = as_html(
+                slides, "slides.html.j2", home="index.html", reveal="reveal" if args.reveal else REVEAL
+            )
+            (out / f"{path.stem}.html").write_text(html, encoding="utf-8")
+            index += f"- [{title_of(slides)}]({path.stem}.html)\n"
+        copy_pictures(course / "notebooks", out)
+    (out / "index.html").write_text(as_html(from_text(index), "site.html.j2"), encoding="utf-8")
+    print(f"Open {out / 'index.html'}")

@@ -152,20 +152,24 @@ class Lab:
 
 
 @pytest.fixture(scope="session")
-def open_lab(server):
+def browser():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-        page = browser.new_page(viewport={"width": 1300, "height": 1000})
-        page.set_default_timeout(PATIENCE * 1000)
-        lab = Lab(page, server)
-        lab.open("practice.ipynb")
-        expect(lab.run("imports")).to_be_empty()
-        yield lab
-        browser.close()
+        with playwright.chromium.launch(executable_path=chromium, args=FLAGS) as browser:
+            yield browser
+
+
+@pytest.fixture(scope="session")
+def open_lab(server, browser):
+    page = browser.new_page(viewport={"width": 1300, "height": 1000})
+    page.set_default_timeout(PATIENCE * 1000)
+    lab = Lab(page, server)
+    lab.open("practice.ipynb")
+    assert lab.run("imports").inner_text() == ""
+    return lab
 
 
 @pytest.fixture
