@@ -48,6 +48,7 @@ from react_course.practice.checking import check, hint
 from react_course.practice.quizzes import quiz
 from react_course.practice.progress_view import progress
 from react_course.practice.own_agent import my_parts
+from react_course.practice.my_work import restore_work, save_work
 
 # Things to play with.
 from react_course.widgets.playthings.be_the_model import be_the_model

@@ -61,13 +61,22 @@ def test_the_live_model_is_the_chosen_one_or_the_local_one_or_practice(capsys, m
 
 def asked(box, question, **fields):
     drawn = []
-    box.respond({"question": question, **fields}, drawn.append)
+    box.respond({"question": question, "home": "", "pressed": "Ask", **fields}, drawn.append)
     return drawn[-1]
 
 
 def test_the_box_answers_and_labels_its_model_and_data():
     html = asked(AskBox("practice", {}), "What is the temperature in Oslo?")
     assert all(text in html for text in ("Oslo, Norway", "practice model", SAMPLE_WEATHER, "Answered"))
+
+
+def test_the_box_takes_follow_ups_until_a_new_conversation_begins():
+    box = AskBox(lambda messages: f"Final Answer: Asked before: {'first thing' in str(messages)}.", {})
+    asked(box, "The first thing?")
+    html = asked(box, "And on Sunday?")
+    assert "Asked before: True" in html.partition("And on Sunday?")[2] and "The first thing?" in html
+    assert asked(box, "", pressed="New conversation") == ""
+    assert "Asked before: False" in asked(box, "And on Sunday?")
 
 
 def test_text_in_the_box_stays_text():

@@ -10,6 +10,10 @@ from react_course.agent.errors import ExplainedError
 
 FORMAT_VERSION = 1
 KINDS = ("exercises", "quizzes")
+KEEP_IT = (
+    "This machine is deleted when you leave it idle. To keep your work, save the notebook "
+    "and run `from helpers import save_work; save_work()`."
+)
 
 
 class ProgressUnavailable(ExplainedError):
@@ -70,6 +74,7 @@ def remember(kind: Literal["exercises", "quizzes"], id: str, passed: bool) -> st
     if Path.cwd().name == "solutions":  # a kernel starts in its notebook's folder
         return ""
     try:
-        return update({kind: {id: "passed" if passed else "tried"}})[1]
+        note = update({kind: {id: "passed" if passed else "tried"}})[1]
+        return note or (KEEP_IT if passed and os.environ.get("REACT_TEMPORARY") else "")
     except ProgressUnavailable as problem:
         return f"Your progress was not saved: `{problem}`. Set `REACT_PROGRESS` to keep it in another file."

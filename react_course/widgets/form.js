@@ -26,6 +26,7 @@ function render({ model, el }) {
     event.preventDefault();
     send(event.submitter);
     // What has been sent is gone from the box, so a second Enter or click cannot send it again.
+    if (!event.submitter.matches(".react-main")) return;
     for (const box of form.querySelectorAll("[data-after-sending]")) box.value = box.dataset.afterSending;
   });
 

@@ -36,11 +36,9 @@ def row(*controls: str, **attributes: str) -> str:
     return tag("div", "".join(controls), class_="react-row", **attributes)
 
 
-def button(label: str, value: str = "", main: bool = False) -> str:
-    """Sends the form, with `value` or else its label as the field "pressed"."""
-    return tag(
-        "button", html.escape(label), name="pressed", value=value or label, class_=main and "react-main"
-    )
+def button(label: str, main: bool = False) -> str:
+    """Sends the form, with its label as the field "pressed". Enter presses a form's first button."""
+    return tag("button", html.escape(label), name="pressed", value=label, class_=main and "react-main")
 
 
 def labelled(label: str, control: str) -> str:

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import shutil
+import zipfile
 
 import pytest
 
@@ -173,6 +175,27 @@ def test_enter_twice_asks_once(lab, expect):
     expect(output).to_contain_text("Still there?")
     expect(output).to_contain_text("reply 2.")
     expect(output).not_to_contain_text("reply 3.")
+
+
+def test_the_ask_box_uses_its_home_and_keeps_the_conversation(lab, expect):
+    replies = [
+        'Action: get_weather\nAction Input: {"city": "home"}',
+        "Final Answer: Mild.",
+        "Final Answer: Wet.",
+    ]
+    output = lab.run("ask_box", f"ask_box(ScriptedModel({replies!r}), offline=True)")
+    output.get_by_label("Home").fill("Leeds")
+    output.get_by_label("Question").fill("")
+    output.get_by_label("Question").press_sequentially("Is it cold?\nAnd on Sunday?\n")
+    expect(output).to_contain_text(re.compile("Earlier.*Is it cold.*Leeds, .*And on Sunday", re.S))
+    press(output, "New conversation")
+    expect(output).not_to_contain_text("Is it cold?")
+
+
+def test_saved_work_can_be_downloaded(lab):
+    with lab.page.expect_download() as download:
+        lab.run("answer", "save_work()").get_by_role("link").click()
+    assert "progress.json" in zipfile.ZipFile(download.value.path()).namelist()
 
 
 def test_step_through(lab, expect):
