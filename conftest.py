@@ -11,6 +11,7 @@ from react_course.publishing.build import holds_work, read
 from react_course.testing import isolated
 
 REAL_CACHE = pytest.StashKey[str]()
+REAL_ENVIRONMENT = pytest.StashKey[dict[str, str]]()
 SCRATCH = pytest.StashKey[Path]()
 LEFT_OUT = pytest.StashKey[list[Path]]()
 
@@ -48,6 +49,7 @@ def pytest_configure(config):
 
     # An xdist worker inherits the isolated variables, so it is told where the real cache is.
     config.stash[REAL_CACHE] = os.environ.setdefault("REAL_REACT_CACHE", str(cache_folder()))
+    config.stash[REAL_ENVIRONMENT] = dict(os.environ)
     surroundings = isolated()
     config.stash[SCRATCH] = surroundings.__enter__()
     config.add_cleanup(lambda: surroundings.__exit__(None, None, None))
@@ -59,6 +61,12 @@ def pytest_runtest_setup(item):
     os.environ["REACT_PROGRESS"] = str(
         Path(tempfile.mkdtemp(dir=item.config.stash[SCRATCH]), "progress.json")
     )
+
+
+@pytest.fixture
+def real_environment(request):
+    """The variables that pytest was started with, keys and all. Only the tests marked `live` use them."""
+    return request.config.stash[REAL_ENVIRONMENT]
 
 
 @pytest.fixture(autouse=True)

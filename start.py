@@ -2,6 +2,7 @@
 
 python start.py            open the course in JupyterLab
 python start.py test       run every notebook and unit test
+python start.py live       test against Open-Meteo, Wikipedia and the model in REACT_MODEL
 python start.py install    set up only, and try again for the local model's packages
 
 Further options go to JupyterLab or to pytest, as in `python start.py --no-browser`.
@@ -24,6 +25,10 @@ PYTHON = str(SCRIPTS / ("python.exe" if os.name == "nt" else "python"))
 PIP = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
 PINS = ".ci/requirements.txt"  # the versions of the extras
 PIP_ADVICE = "Check the network and the free disk space, and read pip's message above."
+TESTS = {
+    "test": ["--numprocesses=logical", "--maxprocesses=4"],
+    "live": ["-rs", "-m", "live", "tests/test_live_services.py"],  # one process: a worker would get no keys
+}
 NO_LOCAL_MODEL = """
 The lessons are installed, but the local model's packages are not: pip says why above.
 The lessons replay a model's recorded replies, so you can take them without it.
@@ -104,7 +109,7 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036  (this file is what an old Python meets first)
         sys.exit(f"The course needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     command = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "open"
-    if command not in ("open", "test", "install"):
+    if command not in ("open", "test", "live", "install"):
         sys.exit(f"There is no command called {command!r}.\n\n{__doc__}")
     if arguments[:1] in (["-h"], ["--help"]):
         print(__doc__)
@@ -114,9 +119,9 @@ def main(arguments: list[str]) -> int:
     if command == "install":
         print(f"Ready. The react-course command is in {SCRIPTS.relative_to(COURSE)}.")
         return 0
-    if command == "test":
+    if command in TESTS:
         once(install_tests)
-        return become(["-m", "pytest", "-q", "--numprocesses=logical", "--maxprocesses=4", *arguments])
+        return become(["-m", "pytest", "-q", *TESTS[command], *arguments])
     return become(["-m", "jupyterlab", *lab_options(), *arguments])
 
 

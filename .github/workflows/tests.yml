@@ -57,3 +57,21 @@ jobs:
           python-version: "3.x"
       - run: pip install --editable ".[local,test,langchain]"
       - run: pytest -q --numprocesses=logical --every-notebook
+
+  live:
+    name: Open-Meteo, Wikipedia and a hosted model
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+          cache: pip
+      - run: python start.py live
+        env:
+          WIKIPEDIA_CONTACT: ${{ github.server_url }}/${{ github.repository }}
+          REACT_MODEL: ${{ vars.REACT_MODEL }}
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}

@@ -1,5 +1,5 @@
 # UNTRIED: this has never been applied to a cluster. Values for the Zero to JupyterHub Helm chart.
-# Replace each word in CAPITALS. docs/classroom.md explains the sizes.
+# Replace each word in CAPITALS. docs/teaching.md explains the sizes.
 hub:
   config:
     JupyterHub:
