@@ -78,6 +78,8 @@ def test_pages_hold_nothing_of_the_teachers_own(command, tmp_path, monkeypatch):
     )
     nbformat.write(lesson, saved := tmp_path / "saved.ipynb")
     files = {place: path for place, path in bundle.course_files().items() if place.suffix != ".ipynb"}
+    failing = new_notebook(cells=[new_code_cell("1 / 0", outputs=[shown])], metadata=lesson.metadata)
+    nbformat.write(failing, files.setdefault(Path("notebooks/01_mine.ipynb"), tmp_path / "failing.ipynb"))
     files |= dict.fromkeys(map(Path, ["notebooks/00_start_here.ipynb", "docs/my_class.md"]), saved)
     monkeypatch.setattr(bundle, "course_files", lambda: files)
     assert main([command, str(tmp_path / "out")]) == 0

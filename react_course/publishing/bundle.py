@@ -6,11 +6,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from nbconvert.preprocessors import ClearOutputPreprocessor
+
+from react_course.agent.errors import ExplainedError
 from react_course.folders import COURSE
 from react_course.publishing.build import fresh_exercises, holds_work
 from react_course.publishing.course_files import course_files, is_code
-from react_course.publishing.notebook_files import LESSON_NAME, lessons_in, write
-from react_course.publishing.record import record
+from react_course.publishing.notebook_files import LESSON_NAME, lessons_in, read, write
+from react_course.publishing.record import METADATA, record
 
 # What students need, named one by one, so that nothing else in the course's folder can reach a class.
 PAGES = ["models", "reference", "weather", "serving", "troubleshooting", "glossary"]
@@ -42,6 +45,19 @@ def unlink_what_is_missing(page: Path) -> None:
     page.write_text(text, encoding="utf-8")
 
 
+def without_the_teachers_outputs(lesson: Path) -> None:
+    """A lesson that was saved from Jupyter shows its teacher's progress, answers and settings."""
+    if (notebook := read(lesson)).metadata.get("language_info") == METADATA["language_info"]:
+        return
+    print(f"Running a copy of {lesson.name} afresh, since it holds your own outputs.", flush=True)
+    notebook.metadata.pop("widgets", None)
+    write(lesson, ClearOutputPreprocessor().preprocess(notebook, {})[0])
+    try:
+        record(lesson)
+    except ExplainedError:
+        print(f"That failed, so {lesson.name} goes out with no outputs.")
+
+
 def copy_course(folder: Path) -> None:
     for place, source in course_files().items():
         if is_shared(place):
@@ -49,6 +65,8 @@ def copy_course(folder: Path) -> None:
             shutil.copy(source, folder / place)
         elif place.parts[0] == "notebooks":
             print(f"Left out {place}, which is not a lesson or a figure.")
+    for lesson in lessons_in(folder / "notebooks"):
+        without_the_teachers_outputs(lesson)
     (folder / "exercises").mkdir()
     for solutions in lessons_in(COURSE / "solutions"):
         built, target = COURSE / "exercises" / solutions.name, folder / "exercises" / solutions.name

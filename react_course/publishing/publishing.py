@@ -16,8 +16,6 @@ from pygments.formatters import HtmlFormatter
 from react_course.practice.catalog import find_question
 from react_course.practice.questions import Choice, Matching, Ordering, Question
 from react_course.publishing.bundle import copy_course
-from react_course.publishing.notebook_files import lessons_in, read
-from react_course.publishing.record import METADATA, record
 
 QUIZ = "quiz"  # the metadata of a cell that holds one
 MARK = ".made-by-react-course"
@@ -28,10 +26,6 @@ def students_copy() -> Iterator[Path]:
     """Pages are made from what a student is given, and so hold nothing of the teacher's own."""
     with tempfile.TemporaryDirectory() as scratch:
         copy_course(folder := Path(scratch, "react-course"))
-        for path in lessons_in(folder / "notebooks"):
-            if read(path).metadata.get("language_info") != METADATA["language_info"]:
-                print(f"Running a copy of {path.name} afresh, since it holds your own outputs.", flush=True)
-                record(path)
         yield folder
 
 

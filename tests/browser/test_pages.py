@@ -9,12 +9,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from react_course.cli import main
 from react_course.publishing.publishing import as_html
 from react_course.publishing.slides import deck
+from tests.test_grading import grade, submission
 
 pytestmark = pytest.mark.browser
 
 PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1366, "height": 768}
 # Whatever is wider than its box must scroll, and the page itself must not.
-CUT_OFF = """() => [...document.querySelectorAll("html, main *")]
+CUT_OFF = """() => [...document.querySelectorAll("html, body *")]
     .filter(node => node.clientWidth && node.scrollWidth > node.clientWidth + 1)
     .filter(node => node.tagName == "HTML" || ["hidden", "clip"].includes(getComputedStyle(node).overflowX))
     .map(node => node.outerHTML.slice(0, 80))"""
@@ -65,6 +66,15 @@ def test_nothing_on_the_site_is_cut_off_on_a_phone(page, tmp_path):
     assert main(["site", str(tmp_path)]) == 0
     page.set_viewport_size(PHONE)
     for path in tmp_path.rglob("*.html"):
+        page.goto(path.as_uri())
+        assert page.evaluate(CUT_OFF) == [], path.name
+
+
+def test_nor_is_anything_in_the_class_report_or_the_feedback(page, tmp_path):
+    grade(tmp_path, [submission("A student with a rather long name", "04_the_loop", share_right=0.5)])
+    page.set_viewport_size(PHONE)
+    assert len(pages := list(tmp_path.rglob("*.html"))) >= 2
+    for path in pages:
         page.goto(path.as_uri())
         assert page.evaluate(CUT_OFF) == [], path.name
 
