@@ -16,7 +16,7 @@ from react_course.publishing.notebook_files import LESSON_NAME, lessons_in, read
 from react_course.publishing.record import METADATA, record
 
 # What students need, named one by one, so that nothing else in the course's folder can reach a class.
-PAGES = ["models", "reference", "weather", "serving", "troubleshooting", "glossary"]
+PAGES = ["benchmarks", "models", "reference", "weather", "serving", "troubleshooting", "glossary"]
 SHARED = {f"docs/{page}.md" for page in PAGES} | {"docs/screenshot.png", "README.md", "LICENSE"}
 SHARED |= {"start.py", "hatch_build.py", "pyproject.toml", "requirements.txt", ".gitignore", ".gitattributes"}
 SHARED |= {".binder/postBuild", ".binder/runtime.txt", ".binder/start", ".devcontainer/devcontainer.json"}

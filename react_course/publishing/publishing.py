@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from urllib.parse import unquote
 
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
@@ -18,6 +19,7 @@ from react_course.practice.questions import Choice, Matching, Ordering, Question
 from react_course.publishing.bundle import copy_course
 
 QUIZ = "quiz"  # the metadata of a cell that holds one
+LINKED_FILE = re.compile(r'(?:href|src)="(?!\w+:)([\w./%-]{1,200})["#]')
 MARK = ".made-by-react-course"
 
 
@@ -85,8 +87,10 @@ def claim(out: Path) -> Path:
     return out
 
 
-def copy_pictures(folder: Path, target: Path) -> None:
-    for source in folder.rglob("*"):
-        if source.suffix in (".svg", ".png"):
-            (copy := target / source.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(source, copy)
+def copy_linked_files(html: str, source: Path, within: Path, out: Path) -> None:
+    """Copy the pictures and files that a page in `source / within` links to, to the same places in `out`."""
+    for link in LINKED_FILE.findall(html):
+        file = (source / within / unquote(link)).resolve()
+        if file.is_file() and file.is_relative_to(source.resolve()):
+            (copy := out / file.relative_to(source.resolve())).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy)

@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import shutil
 from pathlib import Path
 
 from nbconvert.preprocessors import ClearOutputPreprocessor
@@ -12,7 +11,7 @@ from react_course.publishing.notebook_files import lessons_in, read
 from react_course.publishing.publishing import (
     as_html,
     claim,
-    copy_pictures,
+    copy_linked_files,
     from_text,
     students_copy,
     title_of,
@@ -22,7 +21,6 @@ from react_course.publishing.publishing import (
 PAGE_LINK = re.compile(r'(<a href="(?!\w+:)[^"#]+)\.(?:ipynb|md)(?=["#])')
 # nbconvert keeps a heading's capitals in its id, and links in Markdown are written without them.
 HEADING_OR_LINK_TO_ONE = re.compile(r'(<h\d id="|<a (?:class="anchor-link" )?href="[^":#]*#)([^"]+)')
-LINKED_FILES = ("LICENSE", "helpers.py")
 WELCOME = """# Build a ReAct agent from scratch
 
 These pages show each lesson with the output of every cell. To run the code and have your
@@ -65,11 +63,9 @@ def run(args: argparse.Namespace) -> None:
     out = claim(args.out)
     with students_copy() as course:
         for place, notebook in pages(course).items():
-            html = as_html(notebook, "site.html.j2", home="../" * place.count("/") + "index.html")
+            home = "../" * place.count("/") + "index.html"
+            html = with_working_links(as_html(notebook, "site.html.j2", home=home))
             (out / place).parent.mkdir(exist_ok=True)
-            (out / f"{place}.html").write_text(with_working_links(html), encoding="utf-8")
-        for name in LINKED_FILES:
-            shutil.copy(course / name, out)
-        for folder in ("notebooks", "docs"):
-            copy_pictures(course / folder, out / folder)
+            (out / f"{place}.html").write_text(html, encoding="utf-8")
+            copy_linked_files(html, course, Path(place).parent, out)
     print(f"Open {out / 'index.html'}")

@@ -15,7 +15,7 @@ from react_course.publishing.publishing import (
     QUIZ,
     as_html,
     claim,
-    copy_pictures,
+    copy_linked_files,
     from_text,
     students_copy,
     title_of,
@@ -113,7 +113,7 @@ def run(args: argparse.Namespace) -> None:
                 slides, "slides.html.j2", home="index.html", reveal="reveal" if args.reveal else REVEAL
             )
             (out / f"{path.stem}.html").write_text(html, encoding="utf-8")
+            copy_linked_files(html, course / "notebooks", Path(), out)
             index += f"- [{title_of(slides)}]({path.stem}.html)\n"
-        copy_pictures(course / "notebooks", out)
     (out / "index.html").write_text(as_html(from_text(index), "site.html.j2"), encoding="utf-8")
     print(f"Open {out / 'index.html'}")
