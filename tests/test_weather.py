@@ -293,6 +293,29 @@ def test_a_guessed_place_is_refused(world, home, advice, guess):
     assert run.steps[0].failed and advice in run.steps[0].observation and not run.sources
 
 
+@pytest.mark.parametrize(
+    "question, when, period",
+    [
+        ("Will it rain tonight?", {}, "tonight"),
+        ("May I see the sun on the twentieth?", {"when": "in 2 days"}, "on Wednesday 20 January"),
+        ("Is tomorrow warmer?", {"when": "now"}, "now"),
+        ("Is Friday or this very Sunday drier?", {"when": "in 2 days"}, "on Friday 15 January"),
+        ("Will it rain?", {}, "now"),
+    ],
+)
+def test_the_time_is_the_one_that_the_user_gave(world, question, when, period):
+    world("09:00")
+    weather, compare, _ = weather_tools("Leeds", said=question)
+    assert f"Kingdom {period}:" in weather("home", **when)
+    assert f"Kingdom {period}:" in compare(["home", "Leeds"], **when)
+
+
+def test_a_far_time_is_not_swapped_for_a_part_of_its_words(world):
+    world("09:00")
+    with pytest.raises(ToolError, match="that far ahead"):
+        weather_tools("Leeds", said="And in two hundred sixteen days?")[0]("home", "in 216 days")
+
+
 def test_a_guess_can_be_mended_but_a_refusal_stands(world):
     world("09:00")
     weather = weather_tools("York", said="Will it rain in Texas?")[0]

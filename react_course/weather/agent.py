@@ -111,7 +111,7 @@ def ask_weather(
     if run.answer and all(tool in bound for tool in tools):  # a tool of the caller's may know of warnings
         run.answer = without_claims_of_warnings(run.answer)
     if run.answer:
-        run.answer = labelled(run.answer, run.sources)
+        run.answer = labelled(run.answer.removeprefix("Error: "), run.sources)
     return run
 
 

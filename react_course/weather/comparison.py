@@ -5,10 +5,11 @@ from typing import Literal, NamedTuple
 from react_course.agent.errors import ToolError
 from react_course.agent.observation import Observation
 from react_course.weather.forecast import hours_in, known, read_forecast, source_line
+from react_course.weather.moments import period_meant
 from react_course.weather.places import place_name
 from react_course.weather.reports import SAMPLE, When
 from react_course.weather.service import fetch_forecast
-from react_course.weather.times import period_name, read_period, whole_days
+from react_course.weather.times import period_name, whole_days
 from react_course.weather.units import Units, shown
 from react_course.weather.user import TryAgain, User, place_meant
 from react_course.weather.words import listed
@@ -53,7 +54,7 @@ def take_reading(user: User, city: str, find: str, when: str) -> Reading:
     """The value to compare: the lows for "colder" and for any night, and otherwise the highs."""
     place, name = place_meant(city, user), QUALITIES[find][0]
     forecast = read_forecast(fetch_forecast(place["latitude"], place["longitude"]))
-    period = read_period(when or "now", forecast.now)
+    period = period_meant(when, user, forecast.now)
     if period is None and name == "precipitation_probability":
         period = whole_days(forecast.now)
     hours = hours_in(forecast, period) if period else [forecast.present]

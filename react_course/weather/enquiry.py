@@ -24,11 +24,11 @@ class Enquiry:
 
     def tools(self) -> list[Callable[..., str]]:
         @wraps(get_weather)
-        def weather(city: str, when: str = "now", topic: str = "all") -> str:
+        def weather(city: str, when: str = "", topic: str = "all") -> str:
             return self.attempt(weather_for, city, when, topic)
 
         @wraps(compare_weather)
-        def comparison(cities: list[str], find: str = "warmer", when: str = "now") -> str:
+        def comparison(cities: list[str], find: str = "warmer", when: str = "") -> str:
             return self.attempt(comparison_for, cities, find, when)
 
         return [weather, comparison, calculate]

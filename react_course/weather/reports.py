@@ -7,6 +7,7 @@ from react_course.agent.errors import ToolError
 from react_course.agent.observation import Observation
 from react_course.weather import topics
 from react_course.weather.forecast import Forecast, Hour, hours_in, known, read_forecast, source_line
+from react_course.weather.moments import period_meant
 from react_course.weather.places import find_place, place_name
 from react_course.weather.precipitation import KINDS, next_spell, rain
 from react_course.weather.service import fetch_forecast, is_sample, search_places
@@ -18,7 +19,6 @@ from react_course.weather.times import (
     date_name,
     day_name,
     period_name,
-    read_period,
     whole_days,
 )
 from react_course.weather.topics import TOPICS, Describer, describe
@@ -75,7 +75,7 @@ def weather_for(user: User, city: str, when: str, topic: str) -> Observation:
 
 
 def report(place: str, forecast: Forecast, when: str, topic: str, user: User) -> Observation:
-    period = read_period(when or "now", forecast.now)
+    period = period_meant(when, user, forecast.now)
     hours = hours_in(forecast, period or whole_days(forecast.now))
     if topic in ("sunrise", "sunset"):
         sentences = [f"{place}: {daylight(forecast, hours)}."]
