@@ -29,7 +29,8 @@ def first_time(words: list[str], now: datetime) -> tuple[Period | None, int]:
 
 
 def times_in(question: str, now: datetime) -> list[Period]:
-    words, periods = question.split(), []
+    words = question.split()
+    periods: list[Period] = []
     while 0 < len(words) <= MOST_WORDS:
         period, count = first_time(words, now)
         periods, words = periods + ([period] if period else []), words[count:]
