@@ -62,6 +62,10 @@ from react_course.serving.background import serving
 from react_course.serving.collector import collecting
 from react_course.serving.spans import export_run, spans_of
 
+# Retrieval: search_folder(path) is a tool whose passages name their files.
+from react_course.tools.retrieval.tool import search_folder
+from react_course.tools.retrieval.citations import citation_problem
+
 # MCP: `with mcp_tools(command) as tools:` uses a server's tools, and serve_tools(functions) is a server.
 from react_course.tools.mcp.client import mcp_tools
 from react_course.tools.mcp.server import serve_tools
