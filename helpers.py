@@ -96,5 +96,5 @@ from react_course.evaluation.running import Result, evaluate, score_run, summary
 
 # Getting started and going live: a set-up check, what the live cells run on, and a box to ask in.
 from react_course.setup_check import setup_check
-from react_course.widgets.live import live_model, weather_urls
+from react_course.widgets.live import live_model, sample_service, weather_urls
 from react_course.widgets.ask_box import ask_box

@@ -18,6 +18,10 @@ def get_json(url: str, params: dict[str, Any], service: str, headers: dict[str, 
     return _fetch(url, tuple(params.items()), service, tuple((headers or {}).items()), period)
 
 
+def forget_replies() -> None:
+    _fetch.cache_clear()
+
+
 @lru_cache(maxsize=512)
 def _fetch(url: str, params: Pairs, service: str, headers: Pairs, period: int) -> Any:
     import requests

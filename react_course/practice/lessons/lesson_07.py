@@ -1,7 +1,14 @@
 """Checks, hints and quiz items for lesson 07, the weather agent."""
 
+import json
+from typing import Any
+
+from react_course import one_file_agent
 from react_course.agent.errors import ToolError
+from react_course.agent.loop import loop
 from react_course.agent.model import Message
+from react_course.agent.parser import parse
+from react_course.agent.prompt import opening
 from react_course.agent.tools import as_tool, make_registry, run_tool
 from react_course.models.practice import PracticeModel
 from react_course.practice.authoring import Answer, Trial, blank, choice, exercise, matching, ordering
@@ -13,7 +20,7 @@ from react_course.weather.samples import CITIES
 @exercise(
     "07.another_city",
     hints=[
-        "Each blank is short. Look at how the lesson asks the recorded model about Bengaluru.",
+        "Each blank is short. Which of the function's parameters has not been used yet?",
         "The first blank is a parameter. The second turns the samples on. `ask_weather` returns a whole "
         "run, and you want one of its attributes.",
         "Put `city` in the question and `True` after `offline=`. The last line is `return run.____`.",
@@ -189,6 +196,130 @@ def best_walk(t: Trial, answer: Answer) -> None:
         t.expect(t.call(answer, list(chances), hours), driest_start(chances, hours))
 
 
+class Stage:
+    """Two made-up tools and a model with set replies, which note what a learner's agent does with them."""
+
+    def __init__(self, t: Trial, answer: Answer) -> None:
+        self.t, self.answer = t, answer
+        self.sent: list[list[Message]] = []
+        self.calls: list[tuple[str, str]] = []
+        self.question, self.final, self.trouble, self.item, self.shelf = t.words(5)
+        self.count = t.number(1000, 9999)
+
+        def stock(product: str, aisle: str) -> int:
+            self.calls.append((product, aisle))
+            return self.count
+
+        def supplier(brand: str) -> str:
+            raise RuntimeError(self.trouble)
+
+        self.tools = [stock, supplier]
+        for tool in self.tools:
+            tool.__name__, tool.__doc__ = f"{tool.__name__}_{t.word()}", f"Look in the {t.word()} list."
+        given = json.dumps({"aisle": self.shelf, "product": self.item})
+        self.action = f"Thought: I will look.\nAction: {stock.__name__}\nAction Input: {given}"
+        self.ending = f"Thought: I know.\nFinal Answer: {self.final}"
+
+    def play(self, replies: list[str], max_steps: int = 6) -> Any:
+        """What the agent returns. The last reply is repeated for as long as it asks."""
+        self.sent, self.calls = [], []
+
+        def model(messages: list[Message], **options: Any) -> str:
+            self.sent.append([dict(message) for message in messages])
+            advice = "Count the steps, and stop after `max_steps` of them."
+            self.t.require(len(self.sent) <= max_steps, "no_limit", advice, expected=f"{max_steps} calls")
+            return replies[min(len(self.sent), len(replies)) - 1]
+
+        self.t.given(f"max_steps={max_steps}, and a model that replies:\n\n" + "\n\nthen:\n\n".join(replies))
+        return self.t.call(self.answer, self.question, model, list(self.tools), max_steps)
+
+    def text(self, call: int, role: str = "") -> str:
+        """What the model was sent on one call, in one role or in all."""
+        return "\n".join(str(m["content"]) for m in self.sent[call] if role in ("", m["role"]))
+
+    def observation(self) -> str:
+        """The last message, if it is a new one from the user."""
+        last = self.sent[-1][-1]
+        return str(last["content"]) if last["role"] == "user" and last not in self.sent[0] else ""
+
+
+def check_one_step(t: Trial, stage: Stage) -> None:
+    got = stage.play([stage.action, stage.ending])
+    t.require(stage.sent, "never_asked", "Call `model` with the messages.", expected="a call to the model")
+    prompt = stage.text(0)
+    about_tools = [text for tool in stage.tools for text in (tool.__name__, str(tool.__doc__))]
+    for mistake, needed, advice in [
+        ("no_question", [stage.question], "The messages must hold the question."),
+        ("tools_not_listed", about_tools, "List each tool's `__name__` and `__doc__` in the prompt."),
+        ("inputs_not_listed", ["product", "aisle"], "`inspect.signature(tool)` shows a tool's inputs."),
+        ("no_format", ["Action Input", "Final Answer"], "Tell the model which labels to write."),
+    ]:
+        for text in needed:
+            t.require(text in prompt, mistake, advice, expected=f"a prompt with {text!r}", actual=prompt)
+    advice = "Read the input with `json.loads`, and pass it by name: `tool(**inputs)`. Run it once."
+    wanted = [(stage.item, stage.shelf)]
+    t.require(stage.calls == wanted, "tool_not_run", advice, expected=str(wanted), actual=str(stage.calls))
+    said, seen = stage.text(-1, "assistant"), stage.observation()
+    advice = "Add the model's reply to the messages, in the role `assistant`."
+    t.require(stage.action in said, "reply_forgotten", advice, expected=stage.action, actual=said)
+    advice = "The last message must be the tool's result, in the role `user`."
+    t.require(str(stage.count) in seen, "no_observation", advice, expected=str(stage.count), actual=seen)
+    t.expect(got, stage.final, whole_reply=(stage.final in str(got), "Return only what follows the label."))
+
+
+def check_first_step(t: Trial, stage: Stage) -> None:
+    guess = t.word()
+    got = stage.play([f"{stage.action}\nFinal Answer: {guess}", stage.ending])
+    t.expect(got, stage.final, hasty=(got == guess, "That answer is a guess: the action came first."))
+    musing = f"Thought: No Final Answer: {guess} yet.\n{stage.action}"
+    got = stage.play([musing, stage.ending])
+    t.expect(got, stage.final, mid_line=(guess in str(got), "A label counts only at the start of a line."))
+    got = stage.play([f"{stage.action}\nObservation: {guess}", stage.ending])
+    advice = "Cut the reply at its own `Observation:` before you keep it, or the model will believe it."
+    kept = stage.text(-1)
+    t.require(guess not in kept, "invention_kept", advice, expected=f"no {guess!r}", actual=kept)
+    t.expect(got, stage.final)
+
+
+def check_errors(t: Trial, stage: Stage) -> None:
+    stock, supplier, unknown = stage.tools[0].__name__, stage.tools[1].__name__, t.word()
+    for reply, cause in [
+        ("Happy to help!", ""),
+        (f"Action: {unknown}\nAction Input: {{}}", ""),
+        (f"Action: {stock}\nAction Input: {{product: {stage.item}}}", ""),
+        (f'Action: {supplier}\nAction Input: {{"brand": "{stage.item}"}}', stage.trouble),
+    ]:
+        got = stage.play([reply, stage.ending])
+        seen, advice = stage.observation(), "Send an observation that says `Error`, and go round again."
+        t.require("error" in seen.lower(), "error_hidden", advice, expected="Error: ...", actual=seen)
+        advice = "Pass on the error's own message, so that the model can act on it."
+        t.require(cause in seen, "cause_lost", advice, expected=f"Error: {cause}", actual=seen)
+        t.expect(got, stage.final)
+
+
+@exercise(
+    "07.whole_agent",
+    hints=[
+        "Start with the opening messages. Then a `for` loop does four jobs: ask, parse, act, remember.",
+        "Make a dictionary of the tools by `__name__`. One `re.search`, with `(?m)`, `^` and `|`, finds "
+        "whichever step comes first. Put `try` around reading the JSON and calling the tool.",
+        "In the loop: ask, and cut the reply at `\\nObservation:`. Return if it is an answer. Otherwise set "
+        "`observation` to a result or an error. Then append two messages, as `assistant` and as `user`.",
+    ],
+    finished=[parse, run_tool, loop, opening, one_file_agent.agent],
+    warm_up=True,
+)
+def whole_agent(t: Trial, answer: Answer) -> None:
+    for part in (check_one_step, check_first_step, check_errors):
+        part(t, Stage(t, answer))
+    stage, limit = Stage(t, answer), t.number(2, 4)
+    got = stage.play([stage.action], limit)
+    advice = "With no answer after `max_steps` replies, return `None`."
+    t.require(got is None, "not_none", advice, expected="None")
+    advice, made = "Allow exactly `max_steps` replies.", len(stage.sent)
+    t.require(made == limit, "stopped_early", advice, expected=f"{limit} calls", actual=f"{made} calls")
+
+
 choice(
     "07.no_match",
     "A geocoding request comes back with status 200. What do you know?",
@@ -228,11 +359,11 @@ ordering(
     "07.journey",
     "Put in order what happened between the question and the answer.",
     steps={
+        "The tool runner refuses an input": "The first action had bad JSON, so no request was sent for it.",
         "A name becomes coordinates": "The forecast cannot be asked for until the place is known.",
-        "The input check refuses a call": "The first call for the forecast had coordinates, but bad JSON.",
-        "The forecast is fetched": "No request is sent until an input has passed the check.",
+        "The forecast is fetched": "This is the tool's second request, and it needs the coordinates.",
         "Numbers become a sentence": "The tool does this with the forecast, before the model sees it.",
-        "The model advises": "It can advise only after it has read the observation.",
+        "The answer's numbers are checked": "The grounding check needs both the observation and the answer.",
     },
 )
 choice(
