@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 from helpers import Reply, ScriptedModel, get_model, model_server, observations
 from react_course import one_file_agent as one
 from react_course.cli import main
+from react_course.commands import share_model
 from react_course.commands.share_model import environment_for
 from react_course.folders import COURSE
 from react_course.models.server import Server
@@ -167,6 +168,16 @@ def test_a_missing_model_or_a_wrong_key_gets_one_plain_line(folder):
 def test_share_model_names_a_missing_program_before_any_download(capsys):
     assert main(["share-model", "no-such-program", "agent.py"]) == 1
     assert "no program called no-such-program" in capsys.readouterr().err
+
+
+def test_share_model_hands_its_server_to_a_command_and_passes_on_the_exit_code(monkeypatch, capfd):
+    monkeypatch.setenv("OPENAI_API_KEY", "a provider's key")
+    monkeypatch.setattr(share_model, "load_llama_cpp", lambda: None)
+    monkeypatch.setattr(share_model, "ensure_weights", Path)
+    monkeypatch.setattr(share_model, "Engine", lambda *_, **__: Server("http://127.0.0.1:1", "ours"))
+    code = "import os, sys; print(os.environ['OPENAI_BASE_URL'], os.environ['OPENAI_API_KEY']); sys.exit(3)"
+    assert main(["share-model", sys.executable, "-c", code]) == 3
+    assert capfd.readouterr().out.split() == ["http://127.0.0.1:1/v1", "ours"]
 
 
 @pytest.mark.local_model
