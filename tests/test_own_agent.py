@@ -1,9 +1,21 @@
 import json
 import shutil
+from functools import partial
 
 import pytest
 
-from helpers import WEATHER_TOOLS, PracticeModel, ask_weather, my_parts, parse, run_tool, sample_data
+from helpers import (
+    WEATHER_TOOLS,
+    PracticeModel,
+    ask_weather,
+    calculate,
+    get_model,
+    my_parts,
+    parse,
+    price_lookup,
+    run_tool,
+    sample_data,
+)
 from react_course.folders import COURSE
 from react_course.practice import rehearsal
 from react_course.practice.definitions import checked_name, load
@@ -137,3 +149,12 @@ def test_a_loop_that_never_calls_the_learners_parser_is_not_counted_whole(folder
     said = capsys.readouterr().out
     assert "2 of 3" in said and "Parser: yours, but your loop never calls it" in said
     assert "Tool runner: yours, from" in said
+
+
+@needs_solutions
+def test_lesson_04s_recording_replays_for_a_learners_own_parts(monkeypatch):
+    monkeypatch.setenv("REACT_EXERCISES", str(COURSE / "solutions"))
+    parts, real = my_parts(), get_model("recorded")
+    question = "What do 3 kg of poha and 2 kg of sev cost, with 5% GST?"
+    answer = parts.loop(question, partial(real, stop=["\nObservation:"]), [price_lookup, calculate])
+    assert len(parts.yours) == 3 and answer == "693 rupees"
