@@ -97,7 +97,6 @@ def name_rule(t: Trial, answer: Answer) -> None:
     ],
     finished=[numbers_in, objection],
     find_the_bug=True,
-    warm_up=True,
 )
 def invented(t: Trial, answer: Answer) -> None:
     for _ in range(3):
