@@ -70,6 +70,11 @@ from react_course.tools.retrieval.citations import citation_problem
 from react_course.tools.mcp.client import mcp_tools
 from react_course.tools.mcp.server import serve_tools
 
+# Memory: Chat(agent, model) holds a conversation of any length, and notes outlive it.
+from react_course.memory.chat import Chat
+from react_course.memory.notes import delete_note, note_tool, read_notes, recall_notes
+from react_course.memory.window import Windowed
+
 # Aids for a small model: each takes a model and returns a better one.
 from react_course.aids import Aids
 from react_course.aids.examples import EXAMPLES, with_examples
