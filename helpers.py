@@ -4,8 +4,8 @@
 from react_course.agent.loop import loop, run_agent
 from react_course.agent.trace import Call, Run, Step
 from react_course.agent.errors import RunStopped, ToolError
-from react_course.agent.safeguards import Safeguards
-from react_course.agent.safeguards.actions import action_key, shorten
+from react_course.agent.safeguards import Safeguards, safe_model
+from react_course.agent.safeguards.actions import action_key, catching, shorten
 from react_course.agent.time_limit import call_with_timeout
 from react_course.agent.observation import Observation
 from react_course.weather.agent import WEATHER_TOOLS, ask_weather, weather_model
