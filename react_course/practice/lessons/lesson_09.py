@@ -224,19 +224,19 @@ blank(
         "name": "Two calls can name the same tool.",
         "role": "The role says that it is a result, but not whose.",
     },
-    nudge="Look at the keys of the message that `answer_call` returns.",
+    nudge="Look at the keys of the two result messages above.",
 )
 choice(
     "09.one_fails",
     "A reply holds three calls, and the second has broken arguments. What do you send back?",
     right=(
         "Two results and one error",
-        "Every id gets an answer, and the error tells the model what to mend.",
+        "Every id gets an answer, and the error tells the model what to fix.",
     ),
     wrong={
         "The two good results": "The second id would have no answer, and a provider refuses that request.",
         "One error for the whole reply": "That throws away two good calls, and leaves ids with no answer.",
-        "Nothing, as the run must stop": "Broken arguments are a slip that the model can mend.",
+        "Nothing, as the run must stop": "Broken arguments are a slip that the model can fix.",
     },
 )
 ordering(
@@ -262,11 +262,11 @@ matching(
 )
 choice(
     "09.fair_test",
-    "One side had the aids and the other had none. What does the table tell you?",
-    right=("How these two set-ups compare", "Protocol and aids changed together, so it cannot part them."),
+    "The native agent had no aids. Which two rows show best what the protocol itself changes?",
+    right=("Native, and text with no aids", "Neither has any help, so only the protocol differs."),
     wrong={
-        "Which protocol is the better one": "The aids differed too, and they may explain the whole gap.",
-        "How much the aids help": "The protocol differed too. For that, change only the aids.",
-        "How a large model would score": "Only one small model was run, and a large one behaves differently.",
+        "Native, and text with aids": "Two things differ there, so you cannot tell which one mattered.",
+        "Text with aids, and text with none": "Both use one protocol. That pair measures the aids.",
+        "The best row, and the worst row": "Choose a comparison by what differs, and not by its result.",
     },
 )

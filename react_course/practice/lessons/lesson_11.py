@@ -284,12 +284,12 @@ matching(
     "Match each status code to what the client should do.",
     pairs={
         "200": ("read the run's status and answer", "The request was handled, and the body holds the run."),
-        "422": ("mend the request before resending", "The same body would fail the same checks again."),
+        "422": ("fix the request before resending", "The same body would fail the same checks again."),
         "503": (
             "wait, then send the same request",
             "Nothing is wrong with it. The server has no place free.",
         ),
-        "500": ("report a fault in the server", "The server crashed, and only its owner can mend that."),
+        "500": ("report a fault in the server", "The server crashed, and only its owner can fix that."),
     },
 )
 choice(
