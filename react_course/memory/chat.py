@@ -33,11 +33,10 @@ class Chat:
         return notes + summary + whole_history(trim(self.runs, self.budget))
 
     def compact(self, keep: int) -> None:
-        recent = trim(self.runs, keep)
-        old = self.runs[: len(self.runs) - len(recent)]
+        cut = len(self.runs) - len(trim(self.runs, keep))
         with suppress(RunStopped):  # with no summary, the turns are kept for another try
-            if summary := summarise(old, self.model, self.summary).strip():
-                self.summary, self.runs = shorten(summary, 1000), recent
+            if summary := summarise(self.runs[:cut], self.model, self.summary).strip():
+                self.summary, self.runs = shorten(summary, 1000), self.runs[cut:]
 
     def ask(self, question: str) -> Run:
         if trim(self.runs, self.budget) != self.runs:
