@@ -1,5 +1,7 @@
 """Self-reflection: the model reads a run that failed, writes itself a note, and tries again with it."""
 
+import textwrap
+
 from react_course.agent.model import ModelFunction, as_model
 from react_course.agent.safeguards.actions import shorten
 from react_course.agent.safeguards.untrusted import defuse
@@ -31,5 +33,5 @@ def reflect(run: Run, model: ModelFunction, feedback: str = "The answer was wron
 
 def with_note(question: str, note: str) -> str:
     """The question for a second attempt. The note may quote a tool's result, so it is defused like one."""
-    advice = defuse(shorten(" ".join(note.split()), 500))
+    advice = defuse(textwrap.shorten(note, 500, placeholder=" ..."))  # a count of what was cut would be used
     return f"{question}\n(Advice from an earlier attempt: {advice})" if advice else question
