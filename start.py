@@ -58,7 +58,7 @@ def once(install: Callable[[], None], again: bool = False) -> None:
 
 def install_lessons() -> None:
     print("Setting up in .venv. This happens once, and takes a few minutes.", flush=True)
-    # A link to a Python that has since been removed cannot be mended, only replaced.
+    # A link to a Python that has since been removed cannot be fixed, only replaced.
     clear = ["--clear"] if os.path.islink(PYTHON) and not os.path.exists(PYTHON) else []
     step([sys.executable, "-m", "venv", *clear, str(VENV)], "On Debian or Ubuntu, install python3-venv.")
     step([*PIP, "-r", "requirements.txt"], PIP_ADVICE)

@@ -25,7 +25,7 @@ MEMORY_GB = 5
 
 
 class Finding(NamedTuple):
-    """A note is something that the course can do without. A problem must be mended."""
+    """A note is something that the course can do without. A problem must be fixed."""
 
     level: Literal["ok", "note", "problem"]
     text: str
@@ -154,7 +154,7 @@ def report(network: bool, hardware: bool) -> bool:
         line = f"{finding.level.upper():<8}{name}: {finding.text}"
         print(textwrap.fill(line, 90, subsequent_indent=" " * 8, break_long_words=False), flush=True)
     untried = "" if "Open-Meteo" in checks else " Open-Meteo and Wikipedia were not tried."
-    print(f"\n{'Ready for the course.' if ready else 'Not ready: mend each PROBLEM above.'}{untried}")
+    print(f"\n{'Ready for the course.' if ready else 'Not ready: fix each PROBLEM above.'}{untried}")
     return ready
 
 

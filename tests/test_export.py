@@ -35,6 +35,7 @@ SORT_KEY = "sk-sales_2026_by_region_and_month"
 
 def in_stock(fruit: str) -> str:
     """Count the boxes of one fruit."""
+    fruit = db.execute("SELECT fruit FROM stock WHERE fruit || 's' LIKE ? || '%'", [fruit]).fetchone()[0]
     return f"{db.execute('SELECT boxes FROM stock WHERE fruit = ?', [fruit]).fetchone()[0]} boxes"
 
 def notice(day: date) -> str:

@@ -24,7 +24,7 @@ def options_of(request: dict[str, Any]) -> dict[str, Any]:
 def with_plain_text(message: Message) -> Message:
     """Some clients send a message's text as a list of parts."""
     if not isinstance(parts := message.get("content"), list):
-        return message
+        return {"content": None} | message  # and some leave out a text that is null
     if any(part["type"] != "text" for part in parts):
         raise ValueError("This model reads only text.")
     return message | {"content": "\n".join(part["text"] for part in parts)}

@@ -61,7 +61,7 @@ def finished_answer(id: str, filename: str) -> tuple[Callable[..., Any], dict[st
     if not (name := checked_name(cells, id)):
         raise Unfinished(f'exercises/{filename} has lost its cell check("{id}", ...)')
     # A later exercise may reuse a name, so what stands above the check comes first. Yet the learner may
-    # also have mended their answer further down, and gone back up to check it.
+    # also have fixed their answer further down, and gone back up to check it.
     status = ""
     for sources in (up_to_check(cells, id), cells):
         with redirect_stdout(Discard()):  # type: ignore[type-var]

@@ -20,7 +20,7 @@ NOT_STATES = re.compile(r"\b(?:[Ii]n|[Oo]r|[Oo]n|[Oo]k|[Hh]i|me|us)\b")  # thoug
 
 
 class TryAgain(ToolError):
-    """A slip of the model's own, which it can mend. Only the user can mend the tools' other errors."""
+    """A slip of the model's own, which it can fix. Only the user can fix the tools' other errors."""
 
 
 class User(NamedTuple):

@@ -239,7 +239,7 @@ choice(
         "The name, the description and the inputs are all that the model sees.",
     ),
     wrong={
-        "Mending a bug in its body": "The model never sees the code. It would notice only in an observation.",
+        "Fixing a bug in its body": "The model never sees the code. It would notice only in an observation.",
         "Adding a comment to it": "Comments are for people. Python does not keep them with the function.",
         "Making it run faster": "Nothing in the prompt says how a tool works, or how long it takes.",
     },

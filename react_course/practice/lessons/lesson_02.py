@@ -78,7 +78,7 @@ def one_pair(t: Trial, answer: Answer) -> None:
 @exercise(
     "02.json_input",
     hints=[
-        "The lesson's mend 4 has a JSON reader that does not mind text after the value.",
+        "The lesson's fix 4 has a JSON reader that does not mind text after the value.",
         "`raw_decode` returns two things, the value and where it ended. It raises `ValueError` on bad JSON.",
         "Call `json.JSONDecoder().raw_decode(text)` inside `try`. Return its value only if it is a `____`.",
     ],

@@ -214,7 +214,7 @@ def retries(t: Trial, answer: Answer) -> None:
     patient = wrapped(t, answer, Outcomes(ValueError("bad key"), "a second try"), 3)
     t.given("a model that raises ValueError('bad key')")
     passed_on = isinstance(t.attempt(patient, messages), ValueError)
-    advice = "Trying again cannot mend this error. Catch only `ConnectionError`."
+    advice = "Trying again cannot fix this error. Catch only `ConnectionError`."
     t.require(passed_on, "retries_everything", advice, expected="ValueError, raised")
 
 
@@ -253,7 +253,7 @@ def fuse(t: Trial, answer: Answer) -> None:
 choice(
     "05.error_text",
     "You are writing `stock`. What should it say when the model asks about an item that it does not know?",
-    right=("`No such item. I know: rice, tea.`", "It is short, and tells the model how to mend its call."),
+    right=("`No such item. I know: rice, tea.`", "It is short, and tells the model how to fix its call."),
     wrong={
         "`KeyError: 'poha'`": "The run survives, but the model has to guess what would work.",
         "The full traceback, with line numbers": "The model cannot edit your code, and pays to read it all.",

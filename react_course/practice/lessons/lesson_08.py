@@ -182,7 +182,7 @@ def own_questions(t: Trial, answer: Answer) -> None:
 
 choice(
     "08.test_half",
-    "You read a test question that the agent got wrong, and add an example to mend it. What is lost?",
+    "You read a test question that the agent got wrong, and add an example to fix it. What is lost?",
     right=("A fair score", "The agent is now fitted to that half, so its score flatters it. Write new ones."),
     wrong={
         "Nothing, if the agent is better": "It may be better, but you can no longer tell by how much.",

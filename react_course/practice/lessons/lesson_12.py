@@ -301,7 +301,7 @@ blank(
     nudge="Look at the call that asked the follow-up.",
 )
 matching(
-    "12.mend",
+    "12.fix",
     "Your agent fails in these ways. Where do you look first?",
     pairs={
         "It picks the wrong tool": ("the docstrings", "They are all that the model knows of a tool."),
