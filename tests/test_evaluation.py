@@ -164,3 +164,15 @@ def test_eval_leaves_another_file_alone(tmp_path):
     (tmp_path / "notes").write_text("my notes")
     assert main(["eval", "--model", "practice", "--out", str(tmp_path / "notes")]) == 1
     assert (tmp_path / "notes").read_text() == "my notes"
+
+
+@pytest.mark.parametrize(
+    "said, outcome",
+    [(said, "right") for said in ("2027-01-05", "January 5, 2027", "5 January 2027", "the 5th of Jan")]
+    + [
+        (said, "wrong")
+        for said in ("15 January", "January 5, 2026", "5 January 2026", "January 25", "5 June")
+    ],
+)
+def test_a_date_may_be_spelled_in_any_usual_way(said, outcome):
+    assert judge(f"It is due on {said}.", Words("2027-01-05")) == outcome

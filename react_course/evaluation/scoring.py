@@ -1,7 +1,9 @@
 """Decide by rule whether an answer is right, wrong, or an honest "I could not"."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from react_course.tools.samples import SAMPLE_WEATHER
@@ -22,6 +24,7 @@ YES = re.compile(
 )
 MORE = "warmer|hotter|windier|higher|warmest|hottest|windiest|stronger|more"
 LESS = "colder|cooler|calmer|lower|coldest|coolest|weaker|less"
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 UNITS = {
     "°C": r"(° ?|degrees? )?c(elsius)?",
     "°F": r"(° ?|degrees? )?f(ahrenheit)?",
@@ -134,12 +137,17 @@ class Choice:
 
 @dataclass(frozen=True)
 class Words:
-    """The answer holds these words."""
+    """The answer holds these words. A date written as 2027-01-05 may be spelled in any usual way."""
 
     words: str
 
     def met_by(self, answer: str) -> bool:
-        found = re.search(rf"(?<!\w){re.escape(tidy(self.words))}(?!\w)", tidy(answer))
+        pattern = re.escape(tidy(self.words))
+        with suppress(ValueError):
+            when = datetime.strptime(self.words, "%Y-%m-%d")
+            day, month = f"0?{when.day}(st|nd|rd|th)?", rf"{MONTHS[when.month - 1]}[a-z]*+\.?+"
+            pattern += rf"|({day} (of )?{month}|{month} (the )?{day})(?!,? (?!{when.year})\d{{4}})"
+        found = re.search(rf"(?<!\w)({pattern})(?!\w)", tidy(answer))
         return bool(found) and not REFUSAL.search(tidy(answer))
 
 

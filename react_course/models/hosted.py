@@ -123,7 +123,7 @@ class HostedModel(Model):
             provider = litellm.get_llm_provider(self.name)[1]
         except litellm.BadRequestError:
             raise RunStopped(
-                f"There is no model called {self.name!r}. Use local, recorded, practice, "
+                f"There is no model called {self.name!r}. Use local, "
                 "or a litellm id with its provider, such as ollama_chat/llama3.2."
             ) from None
         if self._api_key or self.api_base:

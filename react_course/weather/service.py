@@ -46,7 +46,7 @@ def search_places(name: str) -> Json:
 
 
 def fetch_forecast(latitude: float, longitude: float) -> Json:
-    """The weather now, and by the hour for 16 days, in metric units. It counts as 2.3 calls."""
+    """The weather now, and by the hour for 16 days, in metric units."""
     params = {
         "latitude": latitude,
         "longitude": longitude,

@@ -22,7 +22,10 @@ def stand_in(world: World = SAMPLE_WORLD) -> Iterator[None]:
             url = urlsplit(self.path)
             try:
                 self.reply(200, endpoints[url.path](dict(parse_qsl(url.query))))
-            except (ValueError, KeyError) as error:
+            except KeyError as error:
+                reason = f"This is a stand-in, which knows only what the course uses. It stopped at {error}."
+                self.reply(400, {"reason": reason, "error": True})
+            except ValueError as error:
                 self.reply(400, {"reason": str(error), "error": True})
 
     with json_server(Handler) as server:
