@@ -110,6 +110,20 @@ def test_a_tool_that_swallows_errors_is_still_stopped_and_ctrl_c_is_given_back()
     assert signal.getsignal(signal.SIGINT) is usual and threading.active_count() <= threads
 
 
+def test_an_agent_that_is_a_tool_is_stopped_by_the_outer_time_limit():
+    finished = []
+
+    def nap() -> None:
+        """Sleep."""
+        time.sleep(60)
+
+    def delegate() -> None:
+        """Ask another agent."""
+        finished.append(observe(nap, tool_timeout=50))
+
+    assert "within 0.5 seconds" in observe(delegate, tool_timeout=0.5) and not finished
+
+
 def test_a_slow_tool_with_side_effects_is_waited_for():
     @side_effects
     def pay() -> str:

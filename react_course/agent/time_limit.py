@@ -17,6 +17,10 @@ class TimeIsUp(BaseException):
     """Like KeyboardInterrupt, this is no Exception, so that a tool's own `except Exception` lets it by."""
 
 
+def timed_out(seconds: float) -> ToolError:
+    return ToolError(f"The tool timed out: it gave no result within {seconds:.3g} seconds.")
+
+
 def in_thread(function: Callable[[], Result], seconds: float | None = None) -> Result:
     """Call the function on a new thread. Python cannot kill a thread, so a late one is abandoned."""
     outcome: Future[Result] = Future()
@@ -29,7 +33,7 @@ def in_thread(function: Callable[[], Result], seconds: float | None = None) -> R
 
     threading.Thread(target=copy_context().run, args=[work], daemon=True).start()
     if not wait([outcome], seconds).done:
-        raise TimeIsUp
+        raise timed_out(seconds or 0)
     return outcome.result()
 
 
@@ -50,21 +54,26 @@ def with_interrupt(function: Callable[[], Result], seconds: float) -> Result:
             late.set()
             press_stop()
 
-    def on_stop(*_: Any) -> None:
-        if not late.is_set():
-            raise KeyboardInterrupt  # a person pressed it
-        if not over.is_set():
-            raise TimeIsUp
+    def on_stop(*details: Any) -> None:
+        if not late.is_set():  # it is a person's doing, or that of a time limit around this one
+            (usual if callable(usual) else signal.default_int_handler)(*details)
+        elif not over.is_set():
+            raise TimeIsUp(late)
 
     watcher = threading.Thread(target=watch, daemon=True)
-    usual = signal.signal(signal.SIGINT, on_stop)
+    usual = signal.getsignal(signal.SIGINT)
     try:
+        signal.signal(signal.SIGINT, on_stop)
         try:
             watcher.start()
             return function()
         finally:
             over.set()
             watcher.join()
+    except TimeIsUp as stop:
+        if stop.args[0] is late:
+            raise timed_out(seconds) from None
+        raise
     finally:
         signal.signal(signal.SIGINT, usual)
 
@@ -73,7 +82,6 @@ def call_with_timeout(function: Callable[[], Result], seconds: float) -> Result:
     """Where it can, this stays on the caller's thread, since a database connection may work only there."""
     on_main_thread = threading.current_thread() is threading.main_thread()
     seconds = min(seconds, threading.TIMEOUT_MAX)
-    try:
-        return with_interrupt(function, seconds) if on_main_thread else in_thread(function, seconds)
-    except TimeIsUp:
-        raise ToolError(f"The tool timed out: it gave no result within {seconds:.3g} seconds.") from None
+    if seconds <= 0:
+        raise timed_out(0)
+    return with_interrupt(function, seconds) if on_main_thread else in_thread(function, seconds)
