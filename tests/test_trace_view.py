@@ -1,3 +1,4 @@
+import inspect
 import io
 import re
 import sys
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from react_course.agent.loop import run_agent
 from react_course.agent.model import Model, Reply
 from react_course.agent.trace import Run, Step
+from react_course.folders import COURSE
 from react_course.widgets.trace_view import escape, narrate, pieces, printable, show
 
 
@@ -103,6 +105,24 @@ def test_a_terminal_sees_the_reply_as_it_is_written_and_a_pipe_only_the_steps(ca
     assert len(screens) == (3 if terminal else 1) and "\x1b" not in "".join(screens)
     assert screens[0].endswith("Reply: Final Answer:\n") == terminal
     assert "Reply" not in screens[-1] and "Final Answer: 8" in screens[-1]
+
+
+def test_in_a_notebook_the_finished_step_takes_the_place_of_the_draft():
+    from nbclient import NotebookClient
+    from nbformat.v4 import new_code_cell, new_notebook
+
+    class Watching(NotebookClient):
+        def process_message(self, message, *rest):
+            shown.append(str(message["content"].get("data")))
+            return super().process_message(message, *rest)
+
+    shown, ask = [], "run = run_agent('Twice 4?', Typing(), watch=narrate)"
+    notebook = new_notebook(
+        cells=[new_code_cell(f"from helpers import *\n{inspect.getsource(Typing)}\n{ask}")]
+    )
+    [cell] = Watching(notebook, resources={"metadata": {"path": str(COURSE)}}).execute().cells
+    assert any("Reply: Final Answer:" in text for text in shown)
+    assert [output.data["text/plain"].split()[0] for output in cell.outputs] == ["Model:", "Step", "Answered"]
 
 
 def test_an_ascii_terminal_can_print_any_run(monkeypatch):
