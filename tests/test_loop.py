@@ -135,7 +135,11 @@ def test_a_slow_tool_with_side_effects_is_waited_for():
 
 
 @pytest.mark.parametrize("where", ["tool", "model"])
-def test_an_interrupt_stops_the_program_and_keeps_the_steps(where):
+def test_an_interrupt_stops_the_program_and_keeps_the_steps(where, request):
+    # A process that a shell started in the background ignores Ctrl+C.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
+
     def stop(*_) -> None:
         """Press the stop button."""
         signal.raise_signal(signal.SIGINT)
