@@ -280,23 +280,6 @@ def test_a_students_text_stays_text_in_the_pages(tmp_path):
         assert "&lt;script&gt;" in html and "<script" not in html and "<img" not in html
 
 
-@pytest.mark.browser
-def test_the_pages_fit_a_phone(tmp_path):
-    from playwright.sync_api import sync_playwright
-
-    made = submission("Wolfeschlegelsteinhausenbergerdorff_the_second", LESSON, share_right=0)
-    made.answer_with("04.messages_read", f"raise ValueError({'x' * 200!r})")
-    grade(tmp_path, [plant(made, "syntax error")])
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
-        )
-        page = browser.new_page(viewport={"width": 390, "height": 800})
-        for path in tmp_path.rglob("*.html"):
-            page.goto(path.as_uri())
-            assert page.evaluate("document.documentElement.scrollWidth") <= 390
-
-
 @pytest.mark.parametrize(
     ("files", "options", "message"),
     [

@@ -24,7 +24,7 @@ PETS: dict[str, dict[str, Any]] = {
     "Pepper": {"owner": "Ruth", "weight_kg": 31, "medicine": "Ostrel"},
     "Ziggy": {"owner": "Kofi", "weight_kg": 11, "medicine": "Carvex"},
 }
-MEDICINES = {
+MEDICINES: dict[str, dict[str, Any]] = {
     "Carvex": {"mg_per_kg": 4, "course_days": 14},
     "Felodin": {"mg_per_kg": 2.5, "course_days": 10},
     "Ostrel": {"mg_per_kg": 7, "course_days": 21},

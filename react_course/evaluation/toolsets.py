@@ -140,11 +140,13 @@ Toolset = list[Callable[..., Any]]
 LIBRARY: Toolset = [find_book, copies_on_shelf, calculate]
 TRAINS: Toolset = [train_time, train_fare, calculate]
 HELP_DESK: Toolset = [server_usage, server_owner, team_phone, calculate]
+ROOM_BOOKING: Toolset = [room_details, booked_room, calculate]
+CAR_HIRE: Toolset = [daily_rate, car_specs, reserved_car, calculate]
 TOOLSETS: dict[str, Toolset] = {
     "library": LIBRARY,
     "trains": TRAINS,
     "servers": HELP_DESK,
-    "meeting rooms": [room_details, booked_room, calculate],
+    "meeting rooms": ROOM_BOOKING,
     "garden": [plant_info, water_needed, calculate],
-    "car hire": [daily_rate, car_specs, reserved_car, calculate],
+    "car hire": CAR_HIRE,
 }

@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from react_course.cli import main
 from react_course.publishing.publishing import as_html
 from react_course.publishing.slides import deck
-from tests.test_grading import grade, submission
+from tests.test_grading import grade, plant, submission
 
 pytestmark = pytest.mark.browser
 
@@ -71,7 +71,9 @@ def test_nothing_on_the_site_is_cut_off_on_a_phone(page, tmp_path):
 
 
 def test_nor_is_anything_in_the_class_report_or_the_feedback(page, tmp_path):
-    grade(tmp_path, [submission("A student with a rather long name", "04_the_loop", share_right=0.5)])
+    made = submission("A_student_with_a_rather_long_name_and_no_spaces", "04_the_loop", share_right=0.5)
+    made.answer_with("04.messages_read", f"raise ValueError({'x' * 200!r})")
+    grade(tmp_path, [plant(made, "syntax error")])
     page.set_viewport_size(PHONE)
     assert len(pages := list(tmp_path.rglob("*.html"))) >= 2
     for path in pages:
