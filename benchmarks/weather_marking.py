@@ -136,8 +136,9 @@ def missing(case: Case, text: str, periods: list[list[Hour]]) -> str:
     if case.topic.endswith(" day"):
         return "" if names_day(case, text, case.spell[1] // 24) else "it does not name the day"
     sky = any(yes for topic in SKIES for yes, _ in statements(topic, text, opposites=False))
+    extreme = gives([pick(period) for period in temperatures for pick in (max, min)])
     has = {
-        "general": some or sky,
+        "general": extreme if len(case.days) > 2 else some or sky,  # one day is no answer about a week
         "temperature": some,
         "high": gives([max(period) for period in temperatures]),
         "low": gives([min(period) for period in temperatures]),

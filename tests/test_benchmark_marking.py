@@ -57,6 +57,13 @@ def test_a_planted_answer_is_the_opposite_on_another_day_or_in_another_place(yes
     assert rains(0, 3) == rains(1, 1) == (not yes)
 
 
+def test_one_days_weather_is_no_answer_about_a_week():
+    case = Case("this week?", "general", "2027-03-01T10:20", [[10, 168]], [], "metric", False)
+    week = [hour.temperature for hour in weather(case)[10:168]]
+    assert mark(case, f"From {min(week)} to {max(week)} °C.")[0] == "right"
+    assert mark(case, f"It is {week[0]} °C.")[0] == "wrong"
+
+
 def test_function_calls_are_compared_by_the_leaderboards_rule():
     accepted = {"city": ["New York, NY"], "days": [3], "unit": ["", "C"]}
     assert same({"city": "new york ny", "days": 3.0}, accepted)
