@@ -1,9 +1,9 @@
 """Our agent beside its peers: the same model, tools, instructions and questions.
 
     pip install langchain langchain-openai "smolagents[openai]" "pydantic-ai-slim[openai]"
-    python -m benchmarks.peers [--agents ours langchain] [--first 12] [--labels LABELS.jsonl]
+    python -m benchmarks.peers [--agents ours langchain] [--first 12] [--weather QUESTIONS.jsonl]
 
-The questions are those on other tools, or with --labels those of benchmarks/weather.py. Each peer makes
+The questions are those on other tools, or with --weather those of benchmarks/weather.py. Each peer makes
 native calls to `model_server`, with its own default prompt and limits, and is shown a tool's errors.
 Seconds are those spent in the model. Its first reading of a prompt and tools is not timed, for any agent.
 """
@@ -147,7 +147,7 @@ def measure(name: str, model: Model, args: argparse.Namespace) -> list[Result]:
         ask = run_agent if name == "ours" else partial(peer_run, name)
         return warm(question.tools, partial(ask, tools=tools_for(question)), question.text)
 
-    if args.labels:
+    if args.weather:
         return weather.measure(args, who, on_weather)
     questions = sorted(question_set(args.half, "other")[: args.first], key=lambda question: question.tools)
     results = [score_run(*pair) for pair in run_batch(args, who, questions, on_other_tools)]
@@ -160,7 +160,7 @@ def measure(name: str, model: Model, args: argparse.Namespace) -> list[Result]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--agents", nargs="+", choices=["ours", *PEERS], default=["ours", *PEERS])
-    parser.add_argument("--labels", type=Path)
+    parser.add_argument("--weather", type=Path)
     add_batch_arguments(parser, "peers.jsonl")
     args = parser.parse_args()
     model = get_model(args.model)
