@@ -176,3 +176,11 @@ def test_eval_leaves_another_file_alone(tmp_path):
 )
 def test_a_date_may_be_spelled_in_any_usual_way(said, outcome):
     assert judge(f"It is due on {said}.", Words("2027-01-05")) == outcome
+
+
+def test_tomorrows_high_in_the_answer_key_is_the_one_that_the_tool_gives():
+    from helpers import get_weather, question_set, sample_data
+
+    [question] = [q for q in question_set("test") if "maximum temperature be in Accra" in q.text]
+    with sample_data():
+        assert f"high {question.expected.value:g} °C" in get_weather("Accra", "tomorrow", "temperature")

@@ -63,7 +63,7 @@ def weather_questions() -> dict[str, dict[str, Expected]]:
             "What are the chances of rain tomorrow in Sydney?": Number(chance("Sydney", 24, 47), unit="%"),
             "Tomorrow I'm in Amsterdam. Should I expect rain?": rains("Amsterdam", 24, 47),
             "What's the high in Los Angeles tomorrow?": Number(
-                max(hours("Los Angeles", "temperature_2m")[24:]), unit="°C"
+                max(hours("Los Angeles", "temperature_2m")[24:48]), unit="°C"
             ),
             "mexico city rain tomorrow?": rains("Mexico City", 24, 47),
         },

@@ -48,7 +48,7 @@ def weather_questions() -> dict[str, dict[str, Expected]]:
                 temp("Delhi", 24 + 14), unit="°C"
             ),
             "What will tomorrow's maximum temperature be in Accra?": Number(
-                max(hours("Accra", "temperature_2m")[24:]), unit="°C"
+                max(hours("Accra", "temperature_2m")[24:48]), unit="°C"
             ),
             "auckland tomorrow chance of rain": Number(chance("Auckland", 24, 47), unit="%"),
         },
