@@ -70,8 +70,8 @@ def with_grounding(model: ModelFunction) -> ModelFunction:
         reply = model(messages, **options)
         if problem := objection(reply, messages):
             reply = model(messages + exchange(reply, f"Error: {problem} Use a tool to get it."), **options)
-        if problem := objection(reply, messages):
-            raise RunStopped(f"The answer could not be trusted: {problem}", "unsupported_number")
+            if problem := objection(reply, messages):
+                raise RunStopped(f"The answer could not be trusted: {problem}", "unsupported_number")
         return reply
 
     return helped

@@ -35,7 +35,7 @@ def agent(question: Question, model: ModelFunction, **settings: Any) -> Run:
 
 
 class ActOnly:
-    """The "+ grammar" rung with the thoughts taken out of its examples and its grammar."""
+    """The examples and the grammar, with the thoughts taken out of both."""
 
     def wrap(self, model: ModelFunction, tools: Sequence[Tool]) -> ModelFunction:
         shown = with_examples(model, re.sub(r"Thought:.*\n", "", EXAMPLES))
